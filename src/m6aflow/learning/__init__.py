@@ -1,0 +1,1 @@
+"""Labels, learners, models and their evaluation."""
