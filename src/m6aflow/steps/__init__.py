@@ -1,0 +1,1 @@
+"""What each tool does, from its input files to its output files."""
