@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from m6aflow.cli.options import REFERENCE, add, gathered
+from m6aflow.cli.options import REFERENCE, add, file, gathered
 
 EXAMPLE = (
     "m6a-annotate --candidates labelled.tsv.gz --genome genome.fa.gz --annotation genes.gtf.gz --output genomic.parquet"
@@ -11,7 +11,11 @@ EXAMPLE = (
 
 def options(parser: ArgumentParser) -> None:
     add(parser, "candidates", required=True)
-    add(parser, *REFERENCE, "preset", "tracks", "skip-missing-tracks", "output", "threads")
+    add(parser, *REFERENCE, "preset", "tracks", "skip-missing-tracks")
+    parser.add_argument(
+        "--save-structure", **file("fold, and write a file that later runs read as 'structure' in --tracks")
+    )
+    add(parser, "output", "threads")
 
 
 def run(args: Namespace) -> None:

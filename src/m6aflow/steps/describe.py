@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 
 from m6aflow.arrays import cut_points
-from m6aflow.errors import InputError, log
+from m6aflow.errors import InputError, UsageError, log
 from m6aflow.features.catalogue import Catalogue
 from m6aflow.features.sequence import SEQUENCE
 from m6aflow.formats.tables import column_names, read_batches, require_columns, table_writer
@@ -30,13 +30,15 @@ def annotate(candidates: Path, inputs: Inputs, options: FeatureOptions, output: 
     """The features of a preset or, without one, all that the inputs allow except m6a-encode's."""
     require_columns(candidates, column_names(candidates), SCAN_COLUMNS, FROM_SCAN)
     reference = Reference.open(inputs)
-    with open_catalogue(options, reference, threads) as catalogue:
+    with open_catalogue(options, reference, threads, candidates) as catalogue:
         if options.preset:
             names = preset_features(options, catalogue, catalogue.family_of)
         else:
             families = [f for f in catalogue.families if not f.optional and f is not SEQUENCE]
             names = [name for f in families if reference.annotated or not f.needs_annotation for name in f.meanings]
         catalogue.require(names, f"the preset {options.preset}", reference.annotated)
+        if options.save_structure and not set(names) & set(catalogue.expand(["structure"])):
+            raise UsageError("--save-structure has nothing to save, as no feature of this run needs folding")
         _add_features(candidates, reference, catalogue, names, output, threads)
 
 
