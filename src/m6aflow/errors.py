@@ -28,6 +28,11 @@ def suggestion(word: object, known: Iterable[str]) -> str:
     return f" (did you mean '{close[0]}'?)" if close else ""
 
 
+def require_choice(name: str, value: object, choices: Iterable[str]) -> None:
+    if value not in (known := list(choices)):
+        raise UsageError(f"{name} '{value}' is none of {', '.join(known)}{suggestion(value, known)}")
+
+
 def report_count(count: SupportsInt, what: str) -> None:
     if int(count):
         log.info("%s: %s", what, f"{int(count):,}")

@@ -1,11 +1,12 @@
 """Options that several tools share, so that each has one name and one meaning."""
 
 import argparse
-import os
 from collections.abc import Callable
 from dataclasses import fields
 from pathlib import Path
 from typing import Any, TypeVar
+
+from m6aflow.parallel import DEFAULT_THREADS
 
 Settings = TypeVar("Settings")
 
@@ -34,10 +35,6 @@ def one_of(*choices: str) -> dict[str, Any]:
 
 def file(help: str, **more: Any) -> dict[str, Any]:
     return {"type": Path, "metavar": "FILE", "help": help, **more}
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 SHARED: dict[str, dict[str, Any]] = {
@@ -75,7 +72,7 @@ SHARED: dict[str, dict[str, Any]] = {
     "summary": file("JSON file to write, which describes the run"),
     "threads": {
         "type": number(int, 1, 1024),
-        "default": min(usable_cores(), 8),
+        "default": DEFAULT_THREADS,
         "metavar": "N",
         "help": "(default: all cores, up to 8)",
     },

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from m6aflow.errors import InputError, report_count
+from m6aflow.errors import InputError, report_count, require_choice
 from m6aflow.learning.splits import TEST_FOLD, assign_folds
 
 AUTO_NEGATIVES = 20
+SPLIT_COLUMNS = {"gene": "gene", "chromosome": "chrom", "random": "place"}
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,9 @@ class Labelling:
     test_fraction: float = 0.2
     folds: int = 5
     seed: int = 0
+
+    def __post_init__(self) -> None:
+        require_choice("split", self.split, SPLIT_COLUMNS)
 
 
 def choose_rows(candidates: pd.DataFrame, rules: Labelling) -> pd.DataFrame:
@@ -52,7 +56,7 @@ def choose_rows(candidates: pd.DataFrame, rules: Labelling) -> pd.DataFrame:
     weight = positive + _thin(negative, candidates["intronic"].to_numpy(), int(positive.sum()), rules)
     chosen = candidates[weight > 0]
     label = positive[weight > 0].astype(np.int64)
-    groups = chosen[{"gene": "gene", "chromosome": "chrom", "random": "place"}[rules.split]]
+    groups = chosen[SPLIT_COLUMNS[rules.split]]
     unit = "site" if rules.split == "random" else rules.split
     fold = assign_folds(groups, label, rules.folds, rules.test_fraction, rules.seed, unit)
     return chosen[["support"]].assign(

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from m6aflow.errors import InputError, suggestion
+from m6aflow.errors import InputError, require_choice
 from m6aflow.learning.calibration import calibrated, fit_calibration, fit_thresholds
 from m6aflow.learning.learners import LEARNERS
 from m6aflow.learning.metrics import measure
@@ -28,10 +28,7 @@ class Recipe:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        if self.learner not in LEARNERS:
-            raise InputError(
-                f"learner '{self.learner}' is none of {', '.join(LEARNERS)}{suggestion(self.learner, LEARNERS)}"
-            )
+        require_choice("learner", self.learner, LEARNERS)
 
     def fit(self, table: pd.DataFrame, threads: int) -> Scorer:
         require_both_classes(table, "the training rows of a fold")

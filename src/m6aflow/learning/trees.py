@@ -51,7 +51,9 @@ class Trees(Scorer):
             parts = (np.where(inner, tree.feature, LEAF), np.where(inner, tree.threshold, 0), tree.missing_left, means)
             columns.append([part[order] for part in parts])
         types = np.int32, np.float32, np.bool_, np.float32
-        joined = [np.concatenate([tree[i] for tree in columns]).astype(dtype) for i, dtype in enumerate(types)]
+        joined: list[np.ndarray] = [
+            np.concatenate([tree[i] for tree in columns]).astype(dtype) for i, dtype in enumerate(types)
+        ]
         return cls(*joined, np.array(bias, np.float64))  # type: ignore[call-arg]
 
     @classmethod

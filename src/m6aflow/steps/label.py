@@ -55,9 +55,7 @@ def label(
     chosen = choose_rows(table, rules)
     _write(candidates, chosen, output)
     tested = chosen["label"][chosen["split"] == "test"]
-    log.info(
-        f"{chosen['label'].sum():,} positives among {len(chosen):,} rows; the test set has {tested.sum():,} among {len(tested):,}"
-    )
+    log.info(f"{chosen['label'].sum():,} positives in {len(chosen):,} rows; test: {tested.sum():,} in {len(tested):,}")
 
 
 def _places(sequences: np.ndarray, rows: pd.DataFrame) -> np.ndarray:

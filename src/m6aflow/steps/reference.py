@@ -11,7 +11,7 @@ import pandas as pd
 from tqdm import tqdm
 
 from m6aflow.arrays import cut_points, keyed, merge, opens_cluster
-from m6aflow.errors import InputError, UsageError, report_count
+from m6aflow.errors import InputError, UsageError, report_count, require_choice
 from m6aflow.formats.genome import Genome
 from m6aflow.formats.names import SequenceNames, read_aliases
 from m6aflow.parallel import ordered_map
@@ -52,6 +52,12 @@ class Selection:
     genes: str = "all"
     primary: str = "canonical"
     isoforms: str = "primary"
+
+    def __post_init__(self) -> None:
+        require_choice("mode", self.mode or "mature", ["mature", "full", "intron"])
+        require_choice("genes", self.genes, ["all", "mRNA", "lncRNA"])
+        require_choice("primary", self.primary, ["canonical", "longest"])
+        require_choice("isoforms", self.isoforms, ["primary", "all"])
 
 
 @dataclass(frozen=True)
@@ -126,8 +132,7 @@ class Reference:
         return rows if genes == "all" else rows[(classes == genes).to_numpy()[rows]]
 
     def sizes(self, rows: np.ndarray, mode: str) -> np.ndarray:
-        annotation = self.annotation
-        return annotation["length"][rows] if mode == "mature" else annotation["end"][rows] - annotation["start"][rows]
+        return self.annotation.sizes(rows, spliced=mode == "mature")
 
     def batches(
         self,

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from m6aflow.errors import InputError
+from m6aflow.errors import InputError, require_choice
 from m6aflow.features.catalogue import Catalogue
 from m6aflow.learning.calibration import TIERS, tiers
 from m6aflow.learning.model import Model
@@ -24,6 +24,9 @@ class Reporting:
     min_probability: float = 0.0
     min_confidence: str = "none"
     explain: bool = False
+
+    def __post_init__(self) -> None:
+        require_choice("min_confidence", self.min_confidence, TIERS)
 
 
 @dataclass(frozen=True)

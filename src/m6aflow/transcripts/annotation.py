@@ -48,6 +48,9 @@ class Annotation:
     def exon_offsets(self) -> np.ndarray:
         return offsets_of(self["exon_count"])
 
+    def sizes(self, rows: np.ndarray, spliced: bool) -> np.ndarray:
+        return self["length"][rows] if spliced else self["end"][rows] - self["start"][rows]
+
     def exons_of(self, rows: np.ndarray) -> np.ndarray:
         """Indices into `exon_starts` and `exon_ends`, transcript by transcript."""
         return ranges(self.exon_offsets[rows], self["exon_count"][rows])

@@ -36,23 +36,32 @@ class Molecules:
 
     @classmethod
     def transcribe(cls, annotation: Annotation, rows: np.ndarray, fetch: Fetch, spliced: bool) -> "Molecules":
-        minus, counts = annotation["minus"][rows], annotation["exon_count"][rows]
-        exons, owner = annotation.exons_of(rows), owners_of(counts)
-        starts, ends = annotation.exon_starts[exons], annotation.exon_ends[exons]
-        first, last = annotation["start"][rows], annotation["end"][rows]
-        bases = fetch(rows[owner], starts, ends) if spliced else fetch(rows, first, last)
-        offsets = offsets_of(annotation["length"][rows] if spliced else last - first)
+        if spliced:
+            exons, owners = annotation.exons_of(rows), rows.repeat(annotation["exon_count"][rows])
+            bases = fetch(owners, annotation.exon_starts[exons], annotation.exon_ends[exons])
+        else:
+            bases = fetch(rows, annotation["start"][rows], annotation["end"][rows])
+        oriented = orient(bases, offsets_of(annotation.sizes(rows, spliced)), annotation["minus"][rows])
+        return cls.lay_out(annotation, rows, oriented, spliced)
 
+    @classmethod
+    def lay_out(cls, annotation: Annotation, rows: np.ndarray, bases: np.ndarray, spliced: bool) -> "Molecules":
+        """Place the transcripts' exons on their bases, which are already 5′ to 3′."""
+        minus, counts, first, last = (annotation[name][rows] for name in ("minus", "exon_count", "start", "end"))
+        exons, owner, offsets = (
+            annotation.exons_of(rows),
+            owners_of(counts),
+            offsets_of(annotation.sizes(rows, spliced)),
+        )
         bounds, index = offsets_of(counts), np.arange(len(exons))
         five_to_three = np.where(minus[owner], (bounds[:-1] + bounds[1:] - 1)[owner] - index, index)
-        starts, ends = starts[five_to_three], ends[five_to_three]
+        starts, ends = annotation.exon_starts[exons[five_to_three]], annotation.exon_ends[exons[five_to_three]]
         if spliced:
             placed = offsets_of(ends - starts)[:-1]
         else:
             placed = offsets[owner] + np.where(minus[owner], last[owner] - ends, starts - first[owner])
         anchors = np.where(minus[owner], ends - 1, starts)
-        oriented = orient(bases, offsets, minus)
-        return cls(annotation, rows, oriented, offsets, placed, placed + ends - starts, anchors)
+        return cls(annotation, rows, bases, offsets, placed, placed + ends - starts, anchors)
 
     def __len__(self) -> int:
         return len(self.rows)
