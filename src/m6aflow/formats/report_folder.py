@@ -14,7 +14,8 @@ from pathlib import Path
 from typing import Any
 
 from m6aflow.errors import UsageError
-from m6aflow.formats.output import refuse_overwrite, staged
+from m6aflow.formats.output import staged
+from m6aflow.formats.results import check_folder
 from m6aflow.formats.tables import drop_stale_indexes
 
 PAGE, TRACK = "index.html", "m6a_track.bed.gz"
@@ -53,14 +54,12 @@ class ReportFolder:
 @contextmanager
 def report_folder(outdir: Path, inputs: Iterable[Path]) -> Iterator[ReportFolder]:
     """If the block succeeds, the report replaces an older one. Other files in `outdir` stay."""
+    check_folder(outdir, [PAGE, TRACK], inputs)
     if not outdir.exists():
         with staged(outdir) as scratch:
             yield ReportFolder(scratch)
         return
-    if not outdir.is_dir():
-        raise UsageError(f"{outdir} is a file: name a folder to write")
     page = outdir / PAGE
-    refuse_overwrite([page, outdir / TRACK], inputs)
     if page.is_symlink() or (page.exists() and OWN_PAGE not in page.read_bytes()):
         raise UsageError(f"{page} is not an earlier report's own page: choose another folder")
     with staged(page) as scratch:

@@ -75,6 +75,7 @@ class Lookup:
             for edge in ("start", "end"):
                 pieces[edge] = pieces[edge].mask(drawn, annotation[edge][pieces["model"]])
             self._write_models(pieces[drawn].drop_duplicates(["number", "model"]), annotation)
+        pieces["start"] = pieces["start"].mask(pieces["transcript"] == pieces["chrom"], 0)  # a FASTA record
         genes = pieces.groupby("number").agg(
             dict.fromkeys([*GENE_KEY, "name", "class"], "first") | TOTALS | {"model": "max"}
         )

@@ -33,7 +33,7 @@ def chart_data(tally: Tally) -> dict[str, Any]:
 
 
 def render(
-    title: str, folder: str, tally: Tally, genes: pd.DataFrame, inputs: dict[str, str], run: dict[str, Any] | None
+    title: str, folder: str, tally: Tally, genes: pd.DataFrame, inputs: dict[str, Any], run: dict[str, Any] | None
 ) -> str:
     pages = Environment(
         loader=PackageLoader("m6aflow.report", "web"),
@@ -46,7 +46,7 @@ def render(
     classes = [CLASS_NAMES.get(name, name) for name in CLASSES]
     sections = {"Inputs": inputs | (run["inputs"] if run else {})}
     if run:
-        sections |= {"Settings": run["settings"] | {"m6aflow version": run.get("version")}, "Model": run["model"]}
+        sections |= {"Settings": run["settings"] | {"version": run.get("version")}, "Model": run["model"]}
     return pages.get_template("index.html").render(
         title=title or "Predicted m⁶A sites",
         version=__version__,
@@ -59,7 +59,8 @@ def render(
         by_class=list(zip(classes, tally.counts.sum(axis=1).tolist(), strict=True)),
         by_region=list(zip(REGION_NAMES, tally.counts.sum(axis=0).tolist(), strict=True)),
         by_tier=tally.counts.sum(axis=(0, 1)).tolist(),
-        intronic=int(tally.counts[:, INTRON, tally.lowest_tier :].sum()),
+        intronic=tally.counts[:, INTRON].sum(axis=0).tolist(),
+        filtered=not tally.counts[..., 0].any() or bool(run and run["settings"].get("min_probability")),
         genes=len(genes),
         genes_called=int((genes["called"] > 0).sum()),
         sections={heading: list(_facts(section)) for heading, section in sections.items()},
@@ -74,7 +75,7 @@ def _facts(section: Mapping[str, Any], within: str = "") -> Iterator[tuple[str, 
         if isinstance(value, dict) and not all(isinstance(part, int | float) for part in value.values()):
             yield from _facts(value, f"{label}:")
         elif value is not None:
-            yield label[:1].upper() + label[1:] if not label.startswith("m6a") else label, _text(value)
+            yield label[:1].upper() + label[1:], _text(value)
 
 
 def _words(key: str) -> str:

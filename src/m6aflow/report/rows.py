@@ -17,8 +17,10 @@ from m6aflow.transcripts.sites import REGIONS
 
 CLASSES = ["mRNA", "lncRNA", "other", "unknown"]
 INTRON = REGIONS.index("intron")
-TRANSCRIPT_KEY = ["#chrom", "strand", "gene", "transcript"]
-REQUIRED = ["probability", "confidence", *TRANSCRIPT_KEY, "start", "name", "class", "position", "fivemer", "region"]
+REQUIRED = [
+    *("#chrom", "start", "name", "score", "strand", "gene", "class", "transcript"),
+    *("position", "fivemer", "region", "probability", "confidence"),
+]
 OPTIONAL = ["peak", "rank", "explanation"]
 
 

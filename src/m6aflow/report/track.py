@@ -19,17 +19,17 @@ def settings(title: str) -> dict[str, str]:
 def features(rows: Rows) -> pa.Table:
     """Named gene:probability, as BED's score is too coarse for intronic sites."""
     chosen = np.flatnonzero(rows.called & rows.counted)
-    chrom, name, strand = rows.table.select(["#chrom", "name", "strand"]).take(chosen).columns
+    chrom, name, score, strand = rows.table.select(["#chrom", "name", "score", "strand"]).take(chosen).columns
     start, probability = rows.start[chosen], rows.probability[chosen]
     # Browsers split a BED line at any space, and show names in web pages.
-    name = pc.replace_substring_regex(pc.utf8_slice_codeunits(name, 0, LONGEST_NAME), r"[^\w.()+-]", "_")
+    name = pc.replace_substring_regex(pc.utf8_slice_codeunits(name, 0, LONGEST_NAME), r"[^\w.()+-]|^[+-]", "_")
     return pa.table(
         {
             "chrom": chrom,
             "start": start,
             "end": start + 1,
             "name": pc.binary_join_element_wise(name, pc.cast(pa.array(probability), pa.string()), ":"),
-            "score": np.rint(1000 * probability).astype(np.int64),
+            "score": score,
             "strand": strand,
             "thick_start": start,
             "thick_end": start + 1,

@@ -49,6 +49,6 @@ def write_report(report: Report, outdir: Path) -> None:
         genes = lookup.finish(placer.annotation if placer else None)
         folder.write_data("summary", page.chart_data(tally))
         files = folder.seal(page.ASSETS)
-        names = {"Predictions": source.name} | ({"Genes drawn": report.annotation.name} if report.annotation else {})
+        names = {"predictions": source.name, "annotation": report.annotation and report.annotation.name}
         folder.write_page(page.render(report.title, files, tally, genes, names, run))
     log.info(f"{tally.called:,} of {tally.total:,} sites called; open {outdir / PAGE}")

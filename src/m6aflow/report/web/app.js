@@ -31,7 +31,8 @@ async function answer(address) {
   if (region) return locusView(region, summary);
   if (exact && found.length === 1) return geneView(found[0]);
   if (found.length) {
-    return html("section", {}, html("h2", {}, `${several(found.length, "gene")} matching “${query}”`), geneTable(found));
+    const heading = html("h2", {}, `${several(found.length, "gene")} matching “${query}”`);
+    return html("section", {}, heading, geneTable(found));
   }
   const examples = genes.length ? ` Try a name such as ${genes[0].name}, or a region such as ${span(genes[0])}.` : "";
   return notice(`No gene, transcript or sequence in these predictions matches “${query}”.${examples}`);

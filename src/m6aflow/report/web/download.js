@@ -20,13 +20,13 @@ function asCsv(sites) {
   return `\ufeff${lines.map((cells) => `${cells.join(",")}\r\n`).join("")}`;
 }
 
-// One line for each site in each gene, in genome order, with its highest score.
+// The first six columns of the browser track: a line for each site in each gene, from its best row.
 function asBed(sites) {
   const lines = new Map();
   for (const site of [...sites].sort((a, b) => a.start - b.start || b.probability - a.probability)) {
     const key = `${site.start}${site.strand}${site.gene}`;
     const name = `${site.name.slice(0, 200).replace(/[^\w.()+-]|^[+-]/g, "_")}:${site.probability}`;
-    const fields = [site.chrom, site.start, site.start + 1, name, Math.round(1000 * site.probability), site.strand];
+    const fields = [site.chrom, site.start, site.start + 1, name, site.score, site.strand];
     if (!lines.has(key)) lines.set(key, `${fields.join("\t")}\n`);
   }
   return [...lines.values()].join("");

@@ -1,7 +1,7 @@
 // Transcripts with their sites: exonic ones above and intronic ones below, each on a scale of its own.
 "use strict";
 
-const DRAWING = { left: 62, right: 24, exonic: 140, intronic: 80, row: 30, mostRows: 12, intronShare: 0.35 };
+const DRAWING = { left: 70, right: 24, exonic: 140, intronic: 110, row: 30, mostRows: 12, intronShare: 0.35 };
 
 // Maps genome positions to pixels and back. Shortened introns share a fixed part of the width.
 function genomeScale({ start, end, reversed, shortened }, transcripts, width) {
@@ -130,14 +130,18 @@ function drawLocus(view, transcripts, sites, width, zoom) {
   const [exonic, intronic] = [false, true].map((kind) => sites.filter((site) => (site.region === "intron") === kind));
   const parts = [];
   let y = 10;
-  if (exonic.length) parts.push(lane("Probability, exons", exonic, (y += DRAWING.exonic), -DRAWING.exonic, scale.x, width));
+  if (exonic.length) {
+    y += DRAWING.exonic;
+    parts.push(lane("Exonic probability", exonic, y, -DRAWING.exonic, scale.x, width));
+  }
   parts.push(shown.map((item) => transcriptShape(item, y + 14 + item.row * DRAWING.row, view, scale.x)));
   y += 10 + DRAWING.row * largest(shown.map(({ row }) => row + 1));
   if (shown.length < items.length) {
-    parts.push(label(DRAWING.left, (y += 14) - 6, `and ${whole(items.length - shown.length)} more transcripts`, "start"));
+    parts.push(label(DRAWING.left, y + 8, `and ${several(items.length - shown.length, "more transcript")}`, "start"));
+    y += 16;
   }
   if (intronic.length) {
-    parts.push(lane("Prob., introns", intronic, y, DRAWING.intronic, scale.x, width));
+    parts.push(lane("Intronic probability", intronic, y, DRAWING.intronic, scale.x, width));
     y += DRAWING.intronic + 8;
   }
   const attributes = { height: y + 22, "aria-label": "Transcripts and their called sites" };

@@ -78,8 +78,8 @@ async function locusView(locus, { tiers, lowestTier }) {
   const control = (text, field, apply) =>
     html("label", {}, text, " ", filled(field, { input: () => { apply(field); update(); } }, []));
   const menu = (id, entries, current) =>
-    html("select", { id }, entries.map(([value, text]) => html("option", { value, selected: value === current }, text)));
-  const tierChoices = tiers.map((tier, i) => [i, ["any", `${tier} or better`, tier][Math.sign(i) + (tier === tiers.at(-1))]]);
+    html("select", { id }, entries.map(([value, text]) => new Option(text, value, false, value === current)));
+  const tierChoices = [...["any", ...tiers.slice(1, -1).map((tier) => `${tier} or better`), tiers.at(-1)].entries()];
   const probability = { id: "probability", type: "number", min: 0, max: 1, step: "any", placeholder: 0 };
   const controls = html("div", { class: "bar" },
     control("Confidence", menu("confidence", tierChoices.slice(lowestTier), thresholds.tier),

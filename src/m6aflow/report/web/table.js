@@ -8,7 +8,7 @@ const ALPHABET = new Intl.Collator("en", { numeric: true });
 function sortableTable(columns, sortedBy) {
   const box = html("div");
   let column = columns.find(({ title }) => title === sortedBy);
-  let [descending, first, given] = [true, 0, []];
+  let [descending, given] = [true, []];
 
   function sort() {
     const values = given.map(column.value);
@@ -29,8 +29,7 @@ function sortableTable(columns, sortedBy) {
     return html("th", { class: own.style ?? false, "aria-sort": order }, html("button", { click }, own.title));
   }
 
-  function turnTo(row) {
-    first = row;
+  function turnTo(first) {
     const last = Math.min(first + PAGE_ROWS, given.length);
     const cells = (item) =>
       columns.map(({ style = false, value, show = value }) => html("td", { class: style }, show(item)));
@@ -44,7 +43,9 @@ function sortableTable(columns, sortedBy) {
         turner("Previous", first - PAGE_ROWS, first === 0), turner("Next", last, last === given.length)));
     const scrolled = box.querySelector(".scroll")?.scrollLeft ?? 0;
     box.replaceChildren();
-    if (given.length) filled(box, {}, [html("div", { class: "scroll" }, table), pager]).firstChild.scrollLeft = scrolled;
+    if (given.length === 0) return;
+    filled(box, {}, [html("div", { class: "scroll" }, table), pager]);
+    box.firstChild.scrollLeft = scrolled;
   }
 
   box.show = (rows) => {
