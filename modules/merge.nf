@@ -1,0 +1,22 @@
+include { options } from './shell'
+
+process MERGE {
+    label 'streaming'
+
+    input:
+    path chunks
+
+    output:
+    path 'sites.tsv.gz', emit: table
+    path 'sites.tsv.gz.{tbi,csi}', emit: index
+
+    script:
+    """
+    m6a-merge ${options(chunks: chunks)} --threads ${task.cpus} --output sites.tsv.gz
+    """
+
+    stub:
+    """
+    touch sites.tsv.gz sites.tsv.gz.tbi
+    """
+}
