@@ -33,6 +33,15 @@ def _exons(sites: Sites) -> Columns:
     }
 
 
+def _near_codon(sites: Sites, first: np.ndarray) -> np.ndarray:
+    """Within 100 genomic bases of the codon that starts at `first` in each spliced molecule."""
+    spliced = sites.molecules.spliced
+    starts, ends = spliced.offsets[:-1], spliced.offsets[1:]
+    edges = (Sites(spliced, np.clip(starts + base, starts, ends - 1), sites.motif) for base in (first, first + 2))
+    low, high = (edge.unspliced_position[sites.molecule] for edge in edges)
+    return (low - 100 <= sites.unspliced_position) & (sites.unspliced_position <= high + 100)
+
+
 def _coding(sites: Sites) -> Columns:
     spliced, exonic = sites.spliced, ~sites.intronic
     start, end = (bound[sites.molecule] for bound in sites.molecules.cds)
@@ -46,8 +55,8 @@ def _coding(sites: Sites) -> Columns:
         (exon_end == length) & (exon_end - exon_start >= 400) & (np.maximum(position, end - 1) < exon_start + 400)
     )
     columns = {
-        "Start_codons": exonic & coding & (np.abs(position - start - 1) <= 101),
-        "Stop_codons": exonic & coding & (np.abs(position - end + 2) <= 101),
+        "Start_codons": coding & _near_codon(sites, sites.molecules.cds[0]),
+        "Stop_codons": coding & _near_codon(sites, sites.molecules.cds[1] - 3),
         "exon_stop": holds_stop,
         "last_exon_sc400": holds_stop & in_first_400,
     }
@@ -85,8 +94,8 @@ FAMILIES = [
     Family(
         "coding",
         {
-            "Start_codons": "within 100 nt of the start codon",
-            "Stop_codons": "within 100 nt of the stop codon",
+            "Start_codons": "within 100 genomic bases of the start codon",
+            "Stop_codons": "within 100 genomic bases of the stop codon",
             "exon_stop": "in the exon with the stop codon",
             "last_exon_sc400": "with the stop codon in the first 400 nt of a long last exon",
             **{name: f"in the {part}" for name, part in PARTS.items()},

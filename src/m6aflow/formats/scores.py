@@ -1,6 +1,8 @@
 """A score for each base, from bigWig or bedGraph."""
 
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -30,27 +32,29 @@ class BigWig:
         self.path, self._lock = path, threading.Lock()
         # Given a name, pybigtools would judge the file by its extension.
         self._file = path.open("rb")
-        try:
+        with self._in_turn():
             self._reader = pybigtools.open(self._file)
-        except Exception as error:
-            self._file.close()
-            raise self._damaged() from error
         self.lengths: dict[str, int] = self._reader.chroms()
 
     def read(self, name: str, start: int, end: int) -> np.ndarray:
         """NaN where there is no score, and past the ends."""
-        try:
-            with self._lock:
-                return self._reader.values(name, start, end, fillna=None)
-        except Exception as error:
-            raise self._damaged() from error
+        with self._in_turn():
+            return self._reader.values(name, start, end, fillna=None)
 
     def close(self) -> None:
         with self._lock:
             self._file.close()
 
-    def _damaged(self) -> InputError:
-        return InputError(f"{self.path}: the bigWig file is truncated or damaged")
+    @contextmanager
+    def _in_turn(self) -> Iterator[None]:
+        with self._lock:
+            try:
+                yield
+            except (KeyboardInterrupt, SystemExit, MemoryError):
+                raise
+            except BaseException as error:  # a panic in the library's Rust code is no Exception
+                self._file.close()
+                raise InputError(f"{self.path}: the bigWig file is truncated or damaged") from error
 
 
 def read_bedgraph(path: Path) -> pd.DataFrame:

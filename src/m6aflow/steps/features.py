@@ -68,7 +68,8 @@ def preset_features(options: FeatureOptions, catalogue: Catalogue, available: Co
     absent = [name for name in names if name not in available and name not in catalogue.family_of]
     missing = without_neighbours(absent, "as no 'neighbours' track turns them on")
     if missing and not options.skip_missing_tracks:
-        guess = suggestion(missing[0], [*available, *(f.name for f in FAMILIES)]) if len(missing) == 1 else ""
+        alike = [name for name in [*available, *(f.name for f in FAMILIES)] if abs(len(name) - len(missing[0])) < 3]
+        guess = suggestion(missing[0], alike) if len(missing) == 1 else ""
         hint = "give m6a-annotate this --preset and the --tracks, or go without them with --skip-missing-tracks"
         raise InputError(
             f"the preset {options.preset} needs tracks that are missing: {some(missing, 30)}{guess}; {hint}"

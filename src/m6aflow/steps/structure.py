@@ -4,13 +4,17 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
-from m6aflow.errors import report_count
+import numpy as np
+
+from m6aflow.errors import log, report_count
 from m6aflow.features.family import Columns, Family
 from m6aflow.features.folding import Folders
 from m6aflow.features.structure import METHOD, NOTHING_FOLDED, STRUCTURE_FEATURES, Folded, joined, structure
 from m6aflow.formats.output import staged
 from m6aflow.steps.once import once
 from m6aflow.transcripts.sites import Sites
+
+MANY = 1000
 
 
 @contextmanager
@@ -26,8 +30,17 @@ def open_structure(track: Path | None, save_as: Path | None, threads: int) -> It
 
         return read_structure(track, METHOD)
 
+    @once
+    def forewarn() -> None:
+        log.info("Folding RNA for the structure features, which is slow: a 'structure' track saves it in later runs")
+
+    def fold(windows: list[bytes]) -> np.ndarray:
+        if len(windows) >= MANY:
+            forewarn()
+        return folders.states(windows)
+
     def compute(sites: Sites) -> Columns:
-        columns, new = structure(sites, saved(), folders.states)
+        columns, new = structure(sites, saved(), fold)
         counts.append(len(new[0]))
         if save_as:
             folded.append(new)

@@ -87,18 +87,22 @@ def listed_genes(columns: list[list[str]], path: Path, reference: Reference) -> 
     def plain(names: pd.Series) -> pd.Series:
         return names.str.upper().str.replace(VERSION, r"\1", regex=True)
 
+    def match(column: list[str]) -> tuple[set[str], pd.Series]:
+        entries = pd.Series(column, dtype="str")
+        # Letter case is all that tells some fly genes apart, so an exact match comes first.
+        inexact = entries[~entries.isin(known["value"])]
+        found = known["value"].isin(entries) | loose.isin(plain(inexact))
+        return set(known["ID"][found]), inexact[~plain(inexact).isin(loose)]
+
     loose = plain(known["value"])
-    lists = [pd.Series(column, dtype="str") for column in columns]
-    entries = max(lists, key=lambda entries: plain(entries).isin(loose).sum())
-    # Letter case is all that tells some fly genes apart, so an exact match comes first.
-    inexact = entries[~entries.isin(known["value"])]
-    genes = set(known["ID"][known["value"].isin(entries) | loose.isin(plain(inexact))])
+    matches = [match(column) for column in columns]
+    genes, unknown = max(matches, key=lambda match: len(match[0]))
     if not genes:
-        raise InputError(
-            f"{path}: none of its genes ({some(entries)}) is in the annotation ({some(transcripts['name'].unique())})"
-        )
-    unknown = inexact[~plain(inexact).isin(loose)]
+        names = some(transcripts["name"].unique())
+        raise InputError(f"{path}: none of its genes ({some(unknown)}) is in the annotation ({names})")
     report_count(len(unknown), f"{path.name}: entries that are not in the annotation ({some(unknown)})")
+    if others := set().union(*(found for found, _ in matches)) - genes:
+        log.warning(f"{path}: only one column is read, and not the genes in others ({some(sorted(others))})")
     return genes
 
 
@@ -106,6 +110,11 @@ def open_scores(path: Path, reference: Reference, stack: ExitStack) -> ReadScore
     if is_bigwig(path):
         return _bigwig_reader(stack.enter_context(closing(BigWig(path))), reference)
     return _bedgraph_reader(path, reference)
+
+
+def _report_unscored(scored: np.ndarray, path: Path, reference: Reference) -> None:
+    lacking = reference.annotation.transcripts["chrom"][~np.isin(reference.sequences, scored)]
+    report_count(len(lacking), f"{path.name}: transcripts on sequences without any score ({some(lacking.unique())})")
 
 
 def _bigwig_reader(track: BigWig, reference: Reference) -> ReadScores:
@@ -121,6 +130,7 @@ def _bigwig_reader(track: BigWig, reference: Reference) -> ReadScores:
         worst = np.argmax(ours * differs)
         lengths = f"{list(name_of.values())[worst]} has {theirs[worst]:,} bases, not {ours[worst]:,}"
         raise InputError(f"{path}: not of the same assembly as {reference.genome.path}: {lengths}")
+    _report_unscored(sequences, path, reference)
 
     def read(sequence: int, start: int, end: int) -> np.ndarray:
         return track.read(name_of[sequence], start, end) if sequence in name_of else np.full(end - start, np.nan)
@@ -138,6 +148,7 @@ def _bedgraph_reader(path: Path, reference: Reference) -> ReadScores:
         sequence, position = divmod(int(starts[clashes[0] + 1]), GROUP_STRIDE)
         place = f"{reference.genome.names[sequence]}:{position + 1}"
         raise InputError(f"{path}: two intervals give a score to {place}; bedGraph is 0-based, without overlaps")
+    _report_unscored(rows["sequence"].unique(), path, reference)
 
     def read(sequence: int, start: int, end: int) -> np.ndarray:
         low, high = sequence * GROUP_STRIDE + start, sequence * GROUP_STRIDE + end
@@ -153,7 +164,8 @@ def _bedgraph_reader(path: Path, reference: Reference) -> ReadScores:
 def known_places(path: Path, reference: Reference, labelled: Path | None, motif: Motif) -> np.ndarray:
     """The sites of another experiment. Refuses those from which the table `labelled` got its labels."""
     sites = _placed(read_site_list(path, CallThresholds(), motif.letters[motif.centre]), path, reference)
-    check_sites(reference.genome, *(sites[name].to_numpy() for name in ("sequence", "start", "strand")), motif, path)
+    sequences, starts, strands = (sites[name].to_numpy() for name in ("sequence", "start", "strand"))
+    check_sites(reference.genome, sequences, starts, strands, motif, path)
     known = np.unique(edges(on_strands(sites), "start"))
     if labelled and "label" in column_names(labelled):
         batches = read_batches(labelled, ["#chrom", "start", "strand", "label"])

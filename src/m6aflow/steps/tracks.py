@@ -39,7 +39,7 @@ def track_families(tracks: Tracks, reference: Reference, labelled: Path | None, 
         return partial(inside, track_files.peak_intervals(track, reference))
 
     def in_genes(path: Path) -> Flag:
-        if (columns := read_gene_columns(path)) is None:
+        if (columns := read_gene_columns(path, reference.names)) is None:
             return partial(inside, track_files.gene_intervals(path, reference))
         return partial(_of_genes, track_files.listed_genes(columns, path, reference))
 
