@@ -27,4 +27,4 @@ def ordered_map(work: Callable[[Job], Result], jobs: Iterable[Job], threads: int
         while running:
             yield running.popleft().result()
     finally:
-        pool.shutdown(cancel_futures=True)
+        pool.shutdown(wait=False, cancel_futures=True)

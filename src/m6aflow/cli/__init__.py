@@ -59,6 +59,7 @@ def main(tool: str, argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 128 + signal.SIGPIPE
     except KeyboardInterrupt:
+        log.error("interrupted")
         return 128 + signal.SIGINT
     except InputError as error:
         log.error("error: %s", " ".join(str(error).splitlines()))
@@ -77,6 +78,10 @@ def _check_paths(args: argparse.Namespace) -> None:
     for path in inputs:
         if not path.exists():
             raise InputError(f"{path}: no such file")
+    if getattr(args, "tracks", None):
+        from m6aflow.formats.tracks import read_tracks
+
+        inputs += read_tracks(args.tracks).files
     if len({path.resolve() for path in outputs}) < len(outputs):
         raise UsageError("two outputs have the same name")
     refuse_overwrite(outputs, inputs)

@@ -69,6 +69,7 @@ SHARED: dict[str, dict[str, Any]] = {
     "tracks": file("YAML file that names score tracks, overlap tracks and gene lists"),
     "skip-missing-tracks": {"action": "store_true", "help": "leave out the preset's features whose tracks are missing"},
     "output": file("table to write: text, indexed .gz, or .parquet (default: standard output)"),
+    "outdir": {"type": Path, "metavar": "DIR", "required": True, "help": "folder to write the results to"},
     "summary": file("JSON file to write, which describes the run"),
     "threads": {
         "type": number(int, 1, 1024),

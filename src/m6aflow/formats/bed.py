@@ -1,5 +1,6 @@
 """BED intervals, with or without a strand or blocks."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -41,7 +42,7 @@ def read_regions(path: Path) -> pd.DataFrame:
     """BED, narrowPeak or BED12 as blocks: region (a number), name, chrom, start, end and strand."""
     parts: list[pd.DataFrame] = []
     for fields in read_fields(path):
-        if not parts and len(fields) and not fields.optional(1, "0")[0].as_py().isdecimal():
+        if not parts and len(fields) and not re.search(r"\d", "".join(fields.lists[0].as_py()[1:3]) or "0"):
             fields = fields.where(np.arange(len(fields)) > 0)  # column names
         starts, ends = fields.intervals()
         table = pa.table({"chrom": fields[0], "name": fields.optional(3, "."), "strand": strands_of(fields)})

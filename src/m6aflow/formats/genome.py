@@ -1,5 +1,7 @@
 """Random access to the sequences of a FASTA or 2bit file. Nothing is written beside the file."""
 
+import subprocess
+import sys
 import threading
 import weakref
 from collections.abc import Callable, Iterable, Sequence
@@ -8,15 +10,17 @@ from pathlib import Path
 from tempfile import SpooledTemporaryFile, TemporaryDirectory
 
 import numpy as np
-import py2bit
 import pysam
 
 from m6aflow.arrays import GROUP_STRIDE, keyed, merge, offsets_of
 from m6aflow.errors import InputError
+from m6aflow.formats.fasta import read_fasta
 from m6aflow.transcripts.bases import NOT_A_BASE, encode, gather
 
 Read = Callable[[str, int, int], str]
-TWO_BIT = bytes.fromhex("4327411a")
+TWO_BIT, GZIP = bytes.fromhex("4327411a"), bytes.fromhex("1f8b")
+FAIDX = "import sys, pysam; pysam.faidx(*sys.argv[1:])"
+WORTH_INDEXING = 1 << 22  # bytes
 READ_THROUGH = 5_000  # one read is quicker than two that are this close
 SPOOL_IN_MEMORY = 1 << 26
 
@@ -29,9 +33,14 @@ class Genome:
 
     @classmethod
     def open(cls, path: Path) -> "Genome":
-        from m6aflow.formats.fasta import read_fasta
-
-        return (_two_bit(path) or _indexed(path) if path.is_file() else None) or cls.spool(path, read_fasta(path))
+        if path.is_file():
+            with path.open("rb") as file:
+                magic = file.read(4)
+            if magic == TWO_BIT:
+                return _two_bit(path)
+            if path.stat().st_size > WORTH_INDEXING and (fasta := _indexed(path, compressed=magic[:2] == GZIP)):
+                return cls(path, dict(zip(fasta.references, fasta.lengths, strict=True)), fasta.fetch)
+        return cls.spool(path, read_fasta(path))
 
     @classmethod
     def spool(cls, path: Path | str, records: Iterable[tuple[str, str]]) -> "Genome":
@@ -85,40 +94,44 @@ class Genome:
         raise InputError(f"{self.path}: '{name}' holds {letter!r}, which is not a DNA or RNA base{hint}")
 
 
-def _two_bit(path: Path) -> Genome | None:
-    with path.open("rb") as file:
-        if file.read(4) != TWO_BIT:
-            return None
+def _two_bit(path: Path) -> Genome:
+    from Bio.SeqIO.TwoBitIO import TwoBitIterator
+
+    file = path.open("rb")
     try:
-        packed = py2bit.open(str(path))
-    except RuntimeError as error:
+        records = TwoBitIterator(file)
+        sequences = {name: records[name].seq for name in records.keys()}  # noqa: SIM118
+    except (ValueError, RuntimeError) as error:
+        file.close()
         raise InputError(f"{path}: the 2bit file is truncated or damaged") from error
-    return Genome(path, packed.chroms(), packed.sequence)
+    lengths = {name: len(sequence) for name, sequence in sequences.items()}
+    genome = Genome(path, lengths, lambda name, start, end: str(sequences[name][start:end]))
+    weakref.finalize(genome, file.close)
+    return genome
 
 
-def _indexed(path: Path) -> Genome | None:
+def _indexed(path: Path, compressed: bool) -> pysam.FastaFile | None:
     """Through the file's own index or a temporary one; None where htslib has any doubt about the file."""
     pysam.set_verbosity(0)
-    index = Path(f"{path}.fai")
-    with suppress(OSError, ValueError, pysam.SamtoolsError):
-        # pysam would write a missing .gzi beside the genome.
-        with path.open("rb") as file:
-            needed = [index, Path(f"{path}.gzi")] if file.read(2) == b"\x1f\x8b" else [index]
-        if all(part.is_file() and part.stat().st_mtime >= path.stat().st_mtime for part in needed):
-            return _through_htslib(path, pysam.FastaFile(str(path.absolute())))
+    source, suffixes = str(path.absolute()), ["fai", "gzi"][: 1 + compressed]
+    own = [Path(f"{source}.{suffix}") for suffix in suffixes]
+    with suppress(OSError, ValueError):
+        if all(index.is_file() and index.stat().st_mtime >= path.stat().st_mtime for index in own):
+            return pysam.FastaFile(source)
         with TemporaryDirectory(prefix="m6aflow-") as folder:
-            fai, gzi = f"{folder}/fai", f"{folder}/gzi"
-            pysam.set_verbosity(3)
-            try:
-                pysam.faidx(str(path.absolute()), "--fai-idx", fai, "--gzi-idx", gzi)
-            finally:
-                pysam.set_verbosity(0)
-            if not pysam.faidx.get_messages():
-                compressed = gzi if Path(gzi).exists() else None
-                return _through_htslib(path, pysam.FastaFile(str(path.absolute()), fai, compressed))
+            # In a process of its own, as htslib tells of faults such as a repeated name only on stderr.
+            command = [
+                sys.executable,
+                "-P",
+                "-c",
+                FAIDX,
+                source,
+                "--fai-idx",
+                f"{folder}/fai",
+                "--gzi-idx",
+                f"{folder}/gzi",
+            ]
+            result = subprocess.run(command, capture_output=True)
+            if not (result.returncode or result.stderr):
+                return pysam.FastaFile(source, *(f"{folder}/{suffix}" for suffix in suffixes))
     return None
-
-
-def _through_htslib(path: Path, fasta: pysam.FastaFile) -> Genome | None:
-    lengths = dict(zip(fasta.references, fasta.lengths, strict=True))
-    return Genome(path, lengths, fasta.fetch) if lengths else None

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from m6aflow.errors import InputError
 from m6aflow.formats.bed import strands_of
-from m6aflow.formats.site_lists import HEADINGS, LARGEST_DOCUMENT, _from_table
+from m6aflow.formats.site_lists import HEADINGS, LARGEST_DOCUMENT, sites_of_table
 from m6aflow.formats.spreadsheet import read_columns
 from m6aflow.formats.tables import column_names, read_table
 from m6aflow.formats.text import Fields, read_document, read_fields
@@ -29,7 +29,7 @@ def read_scores(path: Path) -> pd.DataFrame:
     for required in (["chrom", "start", "end", "score"], ["chrom", "position", "score"]):
         if found := read_columns(path, text, SCORE_HEADINGS, required):
             columns, fields = found
-            sites = _from_table(columns, fields).rename(columns={"chrom": "#chrom"})
+            sites = sites_of_table(columns, fields).rename(columns={"chrom": "#chrom"})
             return sites.assign(probability=fields.numbers(columns.index("score")))
     if not (parts := [_from_bed(fields) for fields in read_fields(path)]):
         raise InputError(f"{path}: no scores in the file")

@@ -1,6 +1,7 @@
 """Measured sites: BED, one-base narrowPeak, bedMethyl, or a table saved from a spreadsheet."""
 
 import io
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -44,7 +45,7 @@ def read_site_list(path: Path, thresholds: CallThresholds, base: str = "A") -> p
     if path.is_file() and path.stat().st_size > LARGEST_DOCUMENT:
         parts = [_from_bed(fields, thresholds, base) for fields in read_fields(path)]
     elif found := _find_table(path, text := read_document(path)):
-        parts = [_from_table(*found)]
+        parts = [sites_of_table(*found)]
     else:
         blocks = split_fields(path, io.StringIO(text, newline=None))
         parts = [_from_bed(fields, thresholds, base) for fields in blocks]
@@ -56,12 +57,12 @@ def read_site_list(path: Path, thresholds: CallThresholds, base: str = "A") -> p
 def _find_table(path: Path, text: str) -> tuple[list[str], Fields] | None:
     for required in (["chrom", "start", "end"], ["chrom", "position"]):
         if found := read_columns(path, text, HEADINGS, required):
-            # Rows that modkit heads with column names are still bedMethyl.
-            return None if "percent_modified" in text[:1000] else found
+            # BED and bedMethyl with their columns named are still read by position.
+            return None if re.search(r"(?m)^#?chrom\t(chromS|s)tart\t(chromE|e)nd(\tname|\r?$)", text[:5000]) else found
     return None
 
 
-def _from_table(names: list[str], fields: Fields) -> pd.DataFrame:
+def sites_of_table(names: list[str], fields: Fields) -> pd.DataFrame:
     # A spreadsheet groups thousands, or adds decimals, in the manner of its country.
     cells = pc.replace_substring_regex(fields.lists.values, r"^(\d+)[.,]0{1,2}$", r"\1")
     grouped = pc.match_substring_regex(cells, r"^\d{1,3}([,.'’\pZ]\d{3})+([.,]00?)?$")  # noqa: RUF001
@@ -83,7 +84,7 @@ def _from_table(names: list[str], fields: Fields) -> pd.DataFrame:
 
 def _from_bed(fields: Fields, thresholds: CallThresholds, base: str) -> pd.DataFrame:
     fields = fields.where(pc.not_equal(fields[0], "chrom"))
-    is_bed = (fields.widths >= 3) & np.asarray(pc.ascii_is_decimal(fields.optional(1, "")))
+    is_bed = (fields.widths >= 3) & np.asarray(pc.match_substring_regex(fields.optional(1, ""), r"^\d"))
     fields.require(is_bed, "expected BED, or a table with the columns chromosome, position and strand")
     starts, ends = fields.intervals()
     _require_one_base(fields, ends - starts == 1)

@@ -19,6 +19,8 @@ from m6aflow.errors import InputError
 
 BLOCK_CHARACTERS = 1 << 23
 LAST_POSITION = 1 << 32
+# pandas may write 100000.0 and R 1e+05. A spreadsheet's 1.23E+06 has lost digits, and 1.000 may be a thousand.
+WHOLE_NUMBER = r"^(\d+(\.00?)?|\d(\.\d{1,4})?e\+0[5-9])$"
 DAMAGE: tuple[Any, ...] = (EOFError, OSError, lzma.LZMAError, zlib.error, isal_zlib.error)
 
 
@@ -81,11 +83,13 @@ class Fields:
 
     def positions(self, column: int, what: str = "a position") -> np.ndarray:
         text = pc.ascii_trim_whitespace(self[column])
-        whole = pc.and_(pc.ascii_is_decimal(text), pc.less(pc.binary_length(text), 12))
-        self.require(whole, f"expected {what} in column {column + 1}", column)
-        values = pc.cast(text, pa.int64()).to_numpy()
+        if not pc.all(pc.ascii_is_decimal(text)).as_py():
+            self.require(
+                pc.match_substring_regex(text, WHOLE_NUMBER), f"expected {what} in column {column + 1}", column
+            )
+        values = pc.cast(text, pa.float64()).to_numpy()
         self.require(values < LAST_POSITION, f"positions end at {LAST_POSITION:,}", column)
-        return values
+        return values.astype(np.int64)
 
     def numbers(self, column: int) -> np.ndarray:
         text = pc.ascii_trim_whitespace(self[column])
@@ -129,6 +133,8 @@ def split_fields(path: Path, stream: TextIO) -> Iterator[Fields]:
             data[tail[0] :] = False
         if data.any():
             lines = lines.filter(data)
+            if lines[0].as_py().startswith('"'):  # as R writes a table
+                lines = pc.replace_substring_regex(lines, r'(^|\s)"([^"\t]*)"', r"\1\2")
             tabs = "\t" in lines[0].as_py() if tabs is None else tabs
             fields = pc.split_pattern(lines, "\t") if tabs else pc.ascii_split_whitespace(lines)
             yield Fields(path, numbers[data], fields)

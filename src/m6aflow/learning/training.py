@@ -13,6 +13,7 @@ import pandas as pd
 
 from m6aflow.errors import InputError, require_choice
 from m6aflow.learning.calibration import calibrated, fit_calibration, fit_thresholds
+from m6aflow.learning.classifiers import check_size
 from m6aflow.learning.learners import LEARNERS
 from m6aflow.learning.metrics import measure
 from m6aflow.learning.model import Member, Model
@@ -84,6 +85,7 @@ def out_of_fold(recipe: Recipe, table: pd.DataFrame, scored: pd.DataFrame, threa
 def train(recipe: Recipe, table: pd.DataFrame, motif: Motif, modes: list[str], threads: int = 1) -> Model:
     table = of_class(table, recipe.genes)
     require_both_classes(table, f"the training rows{'' if recipe.genes == 'all' else ' of ' + recipe.genes}")
+    check_size(recipe.learner, len(table))
     log_odds = out_of_fold(recipe, table, table, threads)
     label, weight, intronic = truth_of(table)
     line = fit_calibration(log_odds, label, weight, intronic)

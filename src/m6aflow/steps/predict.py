@@ -42,26 +42,25 @@ class Prediction:
     threads: int = 1
 
 
-def mode_for(model: Model, reference: Reference, asked: str | None) -> str:
-    mode = reference.mode(asked, model.modes[0])
+def warn_of_other_mode(model: Model, mode: str) -> None:
     if mode not in model.modes:
         log.warning(
             f"The model was trained for {model.modes[0]} input: its probabilities are not calibrated for {mode}"
         )
-    return mode
 
 
 def stream(
     reference: Reference, model: Model, run: Prediction, finish: Callable[[pa.Table], Result]
 ) -> Iterator[Result]:
     """The sorted predictions, batch by batch. `finish` is applied to each on the thread that made it."""
-    mode, rows = mode_for(model, reference, run.selection.mode), reference.select(run.selection)
+    mode, rows = reference.mode(run.selection.mode, model.modes[0]), reference.select(run.selection)
     regions = Regions(run.regions, reference) if run.regions else None
     rows = regions.touching(rows) if regions else rows
     whole = regions.spans() if regions else None
     batches = reference.batches(_chunk(reference, rows, mode, whole, *run.chunk), mode, whole)
     with open_catalogue(run.features, reference, run.threads) as catalogue:
         catalogue.require(model.features, "the model", reference.annotated)
+        warn_of_other_mode(model, mode)
         scoring = Scoring(model, catalogue, run.reporting)
 
         def work(batch: np.ndarray) -> Result:
@@ -98,7 +97,7 @@ def predict(
     inputs: Inputs, model_path: Path | None, run: Prediction, output: Path | None, summary: Path | None
 ) -> None:
     model = Model.read(model_path) if model_path else Model.built_in(inputs.annotated)
-    reference = Reference.open(inputs)
+    reference = Reference.open(inputs, run.threads)
     with ExitStack() as outputs:
         # A chunk gets its index once it is merged.
         writer = outputs.enter_context(table_writer(output, index=run.chunk[1] == 1))

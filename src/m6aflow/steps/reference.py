@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from operator import call
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,8 @@ from tqdm import tqdm
 
 from m6aflow.arrays import cut_points, keyed, merge, opens_cluster
 from m6aflow.errors import InputError, UsageError, report_count, require_choice
+from m6aflow.formats.annotation import read_annotation
+from m6aflow.formats.fasta import read_fasta
 from m6aflow.formats.genome import Genome
 from m6aflow.formats.names import SequenceNames, read_aliases
 from m6aflow.parallel import ordered_map
@@ -68,17 +71,16 @@ class Reference:
     aliases: Sequence[list[str]] = ()
 
     @classmethod
-    def open(cls, inputs: Inputs) -> "Reference":
+    def open(cls, inputs: Inputs, threads: int = 1) -> "Reference":
         if not inputs.annotated:
-            from m6aflow.formats.fasta import read_fasta
-
             assert inputs.fasta
             return cls.of_records(Genome.spool(inputs.fasta, read_fasta(inputs.fasta)))
-        from m6aflow.formats.annotation import read_annotation
-
         assert inputs.genome and inputs.annotation
-        annotation, aliases = read_annotation(inputs.annotation), read_aliases(inputs.aliases)
-        genome = Genome.open(inputs.genome)
+        readers: list[Callable[[], Any]] = [
+            partial(read_annotation, inputs.annotation),
+            partial(Genome.open, inputs.genome),
+        ]
+        (annotation, genome), aliases = ordered_map(call, readers, threads), read_aliases(inputs.aliases)
         names = SequenceNames(genome.path, genome.lengths, aliases)
         sequences = names.reconcile(annotation.transcripts["chrom"], inputs.annotation, "Transcripts")
         rows = np.flatnonzero(check_annotation(genome, annotation, sequences, inputs.annotation))

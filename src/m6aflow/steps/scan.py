@@ -12,7 +12,7 @@ from m6aflow.transcripts.motif import Motif
 
 
 def scan(inputs: Inputs, selection: Selection, motif: str, output: Path | None, threads: int = 1) -> None:
-    pattern, reference = Motif.parse(motif), Reference.open(inputs)
+    pattern, reference = Motif.parse(motif), Reference.open(inputs, threads)
     mode, rows = reference.mode(selection.mode), reference.select(selection)
     with table_writer(output) as writer:
 

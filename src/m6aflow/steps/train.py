@@ -15,7 +15,7 @@ from m6aflow.learning import training
 from m6aflow.learning.ensemble import blend
 from m6aflow.learning.model import Model
 from m6aflow.learning.training import Recipe
-from m6aflow.steps.features import FeatureOptions, preset_features
+from m6aflow.steps.features import FeatureOptions, preset_features, without_neighbours
 from m6aflow.steps.site_tables import feature_columns, read_training_rows, scan_settings
 
 
@@ -27,6 +27,7 @@ def choose_recipe(
     if options.preset:
         features = preset_features(options, catalogue, present)
         return Recipe(learner or read_preset(options.preset).learner, features, genes, seed)
+    present = without_neighbours(present)
     for preset in map(read_preset, ["default", "fasta"]):
         if set(features := catalogue.expand(preset.features)) <= set(present):
             tracks = [name for name in present if name not in catalogue.family_of]

@@ -14,7 +14,7 @@ from m6aflow.formats.vcf import read_vcf
 from m6aflow.learning.model import Model
 from m6aflow.steps.assembly import FEWEST
 from m6aflow.steps.features import FeatureOptions, open_catalogue
-from m6aflow.steps.predict import mode_for
+from m6aflow.steps.predict import warn_of_other_mode
 from m6aflow.steps.reference import Inputs, Reference, Selection, run_batches
 from m6aflow.steps.scoring import DECIMALS, Reporting, Scoring
 from m6aflow.transcripts.bases import N, encode, gather
@@ -48,7 +48,8 @@ def variants(
 
 
 def compare(vcf: Path, reference: Reference, model: Model, selection: Selection, comparison: Comparison) -> pa.Table:
-    mode, rows = mode_for(model, reference, selection.mode), reference.select(selection)
+    mode, rows = reference.mode(selection.mode, model.modes[0]), reference.select(selection)
+    warn_of_other_mode(model, mode)
     alleles = read_vcf(vcf)
     alleles["sequence"] = reference.names.reconcile(alleles["chrom"], vcf, "Alleles")
     alleles = alleles[alleles["sequence"] >= 0].sort_values(["sequence", "start"], kind="stable", ignore_index=True)
