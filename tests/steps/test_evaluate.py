@@ -72,7 +72,11 @@ def test_our_table_is_judged_on_its_test_split_at_natural_prevalence(sites, save
 def test_other_tools_files_give_the_same_areas_and_calls_at_one_half(sites, save, evaluate):
     shuffled = sites.sample(frac=1, random_state=0)
     sheet = {"Chromosome": shuffled["#chrom"].str[3:], "Position": shuffled["end"], "Score": shuffled["probability"]}
-    files = [save(sites), save(shuffled[BED], "a.bed", header=False), save(pd.DataFrame(sheet), "b.csv", sep=",")]
+    files = [
+        save(sites),
+        save(shuffled[BED], "a.bed", header=False),
+        save(pd.DataFrame(sheet), "b.csv", sep=";", decimal=","),
+    ]
     overall = evaluate(predictions=files, names=["ours", "=bed", r"$\sheet$"], split="all", bootstrap=20).iloc[:3]
     assert overall.index.get_level_values("model").tolist() == ["ours", "'=bed", r"$\sheet$"]
     assert set(overall["auroc"]) == {round(roc_auc_score(sites["label"], sites["probability"]), 4)}
@@ -82,7 +86,8 @@ def test_other_tools_files_give_the_same_areas_and_calls_at_one_half(sites, save
 
 def test_unscored_sites_rank_last_on_the_sequences_that_a_file_covers(sites, save, evaluate):
     first = sites[sites["#chrom"] == "chr1"]
-    scores, labels = save(first[first["probability"] > 0.2][BED], "a.bed", header=False), save(sites)
+    partial = first.query("probability > 0.1").replace({"probability": dict.fromkeys(np.arange(201) / 1000, np.nan)})
+    scores, labels = save(partial[BED], "a.bed", header=False, na_rep="NA"), save(sites)
     row = evaluate(predictions=scores, labels=labels, split="all", threshold=0).iloc[0]
     assert (row["sites"], row["unscored"]) == (len(first), (first["probability"] <= 0.2).sum())
     assert row["auroc"] == round(roc_auc_score(first["label"], first["probability"].clip(lower=0.2)), 4)

@@ -4,7 +4,6 @@ Writes metrics.json, metrics.tsv, roc.png and precision_recall.png. Intervals ar
 """
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
 from m6aflow.cli.options import add, file, gathered, number, one_of
 
@@ -34,8 +33,7 @@ def options(parser: ArgumentParser) -> None:
         metavar="N",
         help="draws for the intervals, or 0 for none (default: 1000)",
     )
-    add(parser, "seed")
-    option("--outdir", type=Path, metavar="DIR", required=True, help="folder to write to")
+    add(parser, "seed", "outdir")
 
 
 def run(args: Namespace) -> None:

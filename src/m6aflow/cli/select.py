@@ -4,7 +4,6 @@ Writes preset.yaml for m6a-train --preset, ranking.tsv, ranking.png and selectio
 """
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
 from m6aflow.cli.options import add, gathered
 
@@ -14,9 +13,7 @@ m6a-train --features sequence.parquet genomic.parquet --preset selection/preset.
 
 def options(parser: ArgumentParser) -> None:
     add(parser, "features", required=True)
-    add(parser, "preset", "skip-missing-tracks", "learner", "genes", "seed")
-    parser.add_argument("--outdir", type=Path, metavar="DIR", required=True, help="folder to write to")
-    add(parser, "threads")
+    add(parser, "preset", "skip-missing-tracks", "learner", "genes", "seed", "outdir", "threads")
 
 
 def run(args: Namespace) -> None:

@@ -4,7 +4,6 @@ Writes study.html, its tables as .tsv files, and study.json. The six parts can r
 """
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
 from m6aflow.cli.options import add, file, gathered, number, one_of
 from m6aflow.errors import UsageError
@@ -41,9 +40,7 @@ def options(parser: ArgumentParser) -> None:
         help=f"of {', '.join(PARTS)} (default: all)",
     )
     option("--combine", **file("the study.json of runs with --parts, in place of a new run", nargs="+"))
-    add(parser, "seed")
-    option("--outdir", type=Path, metavar="DIR", required=True, help="folder to write to")
-    add(parser, "threads")
+    add(parser, "seed", "outdir", "threads")
 
 
 def run(args: Namespace) -> None:

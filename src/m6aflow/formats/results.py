@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 
@@ -12,7 +12,7 @@ from m6aflow.errors import InputError, UsageError
 from m6aflow.formats.output import refuse_overwrite, staged, write_json
 from m6aflow.formats.text import read_document
 
-Content = pd.DataFrame | dict[str, Any] | bytes | Callable[[Path], None]
+Content: TypeAlias = pd.DataFrame | dict[str, Any] | bytes | Callable[[Path], None]
 
 
 def check_folder(folder: Path, names: Iterable[str], inputs: Iterable[Path | None]) -> None:

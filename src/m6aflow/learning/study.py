@@ -1,6 +1,6 @@
 """One analysis under one protocol: each classifier is fitted once a fold, and every table reads those fits."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
 from typing import Any
@@ -137,7 +137,7 @@ class Experiment:
             return row | {"note": TOO_FEW}
         return row | self._figures(rows, self.predictors[key].probability(rows), key)
 
-    def _figures(self, rows: pd.DataFrame, probability: np.ndarray, key: tuple[str, str]) -> Mapping[str, float]:
+    def _figures(self, rows: pd.DataFrame, probability: np.ndarray, key: tuple[str, str]) -> Row:
         (label, weight), called = _truth(rows), probability > self.predictors[key].threshold
         figures = measure(label, probability, weight, called)
         if weight[label == 0].max() > HEAVIEST_FOR_AUPRC * weight[label == 1].min():

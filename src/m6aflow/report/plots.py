@@ -3,23 +3,24 @@
 import io
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 from matplotlib.ticker import MaxNLocator
 
 from m6aflow.learning.metrics import Curve
 
 COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"]  # Okabe and Ito's
-STYLE = {
+STYLE: Any = {
     "text.parse_math": False,  # a $ in a user's name stays a $
     "axes.spines.top": False,
     "axes.spines.right": False,
-    "axes.prop_cycle": matplotlib.rcsetup.cycler(linestyle=["-", "--", ":"]) * matplotlib.rcsetup.cycler(color=COLOURS),
+    "axes.prop_cycle": cycler(linestyle=["-", "--", ":"]) * cycler(color=COLOURS),
     "axes.titlesize": 11,
-    "legend.frameon": False,
     "legend.fontsize": 9,
 }
 RANKS_SHOWN = 20
@@ -74,7 +75,7 @@ def _plot(image: io.BytesIO, title: str, across: str, up: str) -> Iterator[Axes]
 def _lines(axes: Axes, curves: Mapping[str, Curve], drawstyle: str) -> None:
     lines = [axes.plot(*curve, drawstyle=drawstyle)[0] for curve in curves.values()]
     # Below the axes, any number of names of any length leave the curves as they are.
-    axes.legend(lines, list(curves), loc="upper center", bbox_to_anchor=(0.5, -0.14)).set_in_layout(True)
+    axes.legend(lines, list(curves), loc="upper center", bbox_to_anchor=(0.5, -0.14), frameon=False)
     axes.get_figure().set_layout_engine("none")  # type: ignore[union-attr]
     axes.set(xlim=(-0.01, 1.01), ylim=(-0.01, 1.01))
 
@@ -83,4 +84,4 @@ def _peak(axes: Axes, x: Sequence[float], y: Sequence[float], caption: str) -> N
     best = int(np.argmax(y))
     axes.plot(x, y, marker=".")
     axes.plot(x[best], y[best], "o", label=f"{caption.format(x[best])}: {y[best]:.3f}")
-    axes.legend(loc="best")
+    axes.legend(loc="best", edgecolor="grey")

@@ -45,7 +45,7 @@ def study(
         raise UsageError(f"--min-support {design.min_support} asks for more than the {datasets} data set(s) of --sites")
     settings = {name: path.name for name, path in files.items() if path} | {"datasets": datasets} | asdict(design)
     settings["motif"] = str(Motif.parse(design.motif))
-    results = {}
+    results: dict[str, Any] = {}
     for name, analysis in ANALYSES.items():
         if protocols := [protocol for protocol in PROTOCOLS if f"{protocol}-{name}" in parts]:
             annotation = material.mature_annotation if analysis.mode == "mature" else None
@@ -57,7 +57,8 @@ def study(
 
 def combine(paths: Sequence[Path], outdir: Path) -> None:
     check_folder(outdir, OUTPUTS, paths)
-    studies, results = [read_json(path) for path in paths], {}
+    studies = [read_json(path) for path in paths]
+    results: dict[str, Any] = {}
     for path, content in zip(paths, studies, strict=True):
         if not (isinstance(content, dict) and isinstance(content.get("parts"), dict) and "settings" in content):
             raise InputError(f"{path}: not the study.json of m6a-study")

@@ -51,7 +51,8 @@ def analyse(
     threads: int,
 ) -> dict[str, dict[str, list[Row]]]:
     """The tables of each protocol."""
-    reference, options = Reference.open(inputs), replace(options, preset=analysis.preset)
+    assert inputs.genome
+    reference, options = Reference.open(inputs, threads), replace(options, preset=analysis.preset)
     with open_catalogue(options, reference, threads) as catalogue, TemporaryDirectory(prefix="m6aflow-") as folder:
         features = preset_features(options, catalogue, NEIGHBOUR_FEATURES)
         safe = [name for name in features if name not in NEIGHBOUR_FEATURES]
@@ -60,7 +61,7 @@ def analyse(
         candidates, labelled = Path(folder, "candidates.parquet"), Path(folder, "labelled.parquet")
         scan(inputs, Selection(analysis.mode, primary="longest"), design.motif, candidates, threads)
         rules = Labelling(design.min_support, "all", test_fraction=TEST_FRACTION, folds=design.folds, seed=design.seed)
-        label(candidates, sites, reference.genome.path, inputs.aliases, CallThresholds(), rules, labelled)
+        label(candidates, sites, inputs.genome, inputs.aliases, CallThresholds(), rules, labelled)
         known = read_table([labelled], ["label"])["label"].to_numpy()
         drawn = draw(_sets_of(labelled, analysis), known, design, design.negatives if "strict" in protocols else 1)
         log.info(f"Computing {len(safe)} features for {len(drawn):,} sites")
