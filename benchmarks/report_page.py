@@ -30,7 +30,7 @@ REPEATS = 5
 
 
 def simulate(folder, rows, called):
-    """Genes alike in shape but not in their number of sites. GENE0 has more than the longest human genes."""
+    """Genes alike in shape but not in their number of sites. GENE0 has the most."""
     random = np.random.default_rng(0)
     genes = CHROMOSOMES * GENES_EACH
     weights = random.exponential(size=genes - 1)

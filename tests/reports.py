@@ -23,10 +23,13 @@ def data(report, name):
 
 
 def table_in(report, name):
+    columns = data(report, name)
+
     def values(column):
+        column = columns[column] if isinstance(column, str) else column
         return column if isinstance(column, list) else [column["values"][i] for i in column["index"]]
 
-    return pd.DataFrame({name: values(column) for name, column in data(report, name).items()})
+    return pd.DataFrame({name: values(column) for name, column in columns.items()})
 
 
 def track_lines(report):

@@ -121,6 +121,12 @@ def test_any_form_of_the_table_gives_the_same_report(example, tmp_path, form):
     assert contents(report) == contents(example.report)
 
 
+def test_the_name_of_a_fasta_record_is_stored_once(tmp_path):
+    sites = write_sites(tmp_path / "sites.tsv", dict.fromkeys(["#chrom", "name", "gene", "transcript"], "RECORD"))
+    report = run("report", predictions=sites, outdir=tmp_path / "report")
+    assert [json.dumps(data(report, name)).count("RECORD") for name in ("genes", "sites-0")] == [1, 1]
+
+
 def test_min_confidence_decides_what_is_called(example, tmp_path):
     report = run("report", predictions=example.path, min_confidence="medium", outdir=tmp_path)
     called = (example.sites["tier"] >= 2).sum()

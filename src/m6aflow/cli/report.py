@@ -1,7 +1,6 @@
 """Turn predictions into a web page with a summary and a gene browser, and a track for IGV and UCSC."""
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
 from m6aflow.cli.options import add, file, gathered, one_of
 
@@ -21,7 +20,7 @@ def options(parser: ArgumentParser) -> None:
         default="low",
         help="call sites of this tier or better: 90%% (low, the default), 95%% or 99%% specificity",
     )
-    option("--outdir", type=Path, metavar="DIR", required=True, help="folder for index.html and its files")
+    add(parser, "outdir", help="folder for index.html and its files")
 
 
 def run(args: Namespace) -> None:

@@ -83,9 +83,8 @@ class Lookup:
         distinct = pieces.drop_duplicates(["number", "transcript"])
         names = pa.array(distinct["transcript"].tolist(), pa.string())
         lists = pa.ListArray.from_arrays(offsets_of(np.bincount(distinct["number"])), names)
-        index = pa.Table.from_pandas(genes, preserve_index=False).append_column(
-            "transcripts", pc.binary_join(lists, "\t")
-        )
+        transcripts = pc.binary_join(lists, "\t").cast(pa.large_string())
+        index = pa.Table.from_pandas(genes, preserve_index=False).append_column("transcripts", transcripts)
         self.write("genes", _packed(index))
         return genes
 
@@ -113,11 +112,16 @@ class Lookup:
 
 
 def _packed(table: pa.Table) -> dict[str, Any]:
-    """Columns as lists. Text that repeats is its distinct values and an index into them for each row."""
+    """Columns as lists. Text that repeats is its distinct values and an index into them for each row.
+
+    A column that equals an earlier one is that one's name: a FASTA record's long name fills four.
+    """
     columns: dict[str, Any] = {}
     for name in table.column_names:
         column = table[name].combine_chunks()
-        if pa.types.is_integer(column.type) or pa.types.is_floating(column.type):
+        if same := next((earlier for earlier in columns if table[earlier] == table[name]), None):
+            columns[name] = same
+        elif pa.types.is_integer(column.type) or pa.types.is_floating(column.type):
             columns[name] = column.fill_null(0).to_numpy().tolist()
         else:
             encoded = column.fill_null("").dictionary_encode()

@@ -15,9 +15,10 @@ from m6aflow.report.tally import BINS_A_DECADE, DECADES, JUNCTION_EDGES, METAGEN
 
 SCRIPTS = ["dom.js", "data.js", "table.js", "charts.js", "logo.js", "drawing.js", "download.js", "locus.js", "app.js"]
 ASSETS = [files("m6aflow.report") / "web" / name for name in ["style.css", *SCRIPTS]]
-REGION_NAMES = ["5′ UTR", "CDS", "3′ UTR", "Non-coding exon", "Intron"]
+REGION_NAMES = ["5′ UTR", "CDS", "3′ UTR", "Exon, no CDS", "Intron"]
 CLASS_NAMES = {"other": "Other genes", "unknown": "Unknown class"}
-WORDS = {"sn": "sensitivity", "sp": "specificity", "acc": "accuracy", "mcc": "MCC", "auroc": "AUROC", "auprc": "AUPRC"}
+WORDS = {"sn": "sensitivity", "sp": "specificity", "acc": "accuracy"}
+ACRONYMS = {"mcc", "auroc", "auprc", "fasta"}
 
 
 def chart_data(tally: Tally) -> dict[str, Any]:
@@ -79,7 +80,7 @@ def _facts(section: Mapping[str, Any], within: str = "") -> Iterator[tuple[str, 
 
 
 def _words(key: str) -> str:
-    return WORDS.get(key, key.replace("_", " "))
+    return key.upper() if key in ACRONYMS else WORDS.get(key, key.replace("_", " "))
 
 
 def _text(value: Any) -> str:

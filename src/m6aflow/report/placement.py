@@ -30,7 +30,8 @@ class Placer:
         self.path, self.annotation = path, annotation
         table = annotation.transcripts
         self.names = SequenceNames(path, dict.fromkeys(table["chrom"].unique(), 0), aliases)
-        keys = zip(self.names.find_all(table["chrom"]).tolist(), table["minus"], table["transcript"], strict=True)
+        columns = self.names.find_all(table["chrom"]), table["minus"], table["transcript"]
+        keys = zip(*(column.tolist() for column in columns), strict=True)
         # One ID can stand at several loci. They share a number, and the position tells them apart.
         self.numbers: dict[tuple[int, bool, str], int] = {}
         self.number = np.array([self.numbers.setdefault(key, len(self.numbers)) for key in keys])

@@ -13,7 +13,7 @@ const GENE_COLUMNS = [
 ];
 
 const notice = (text) => html("p", { class: "notice" }, text);
-const geneTable = (genes) => sortableTable(GENE_COLUMNS, "High confidence").show(genes);
+const geneTable = (genes) => sortableTable(GENE_COLUMNS, "Best probability").show(genes);
 
 async function answer(address) {
   const [genes, summary] = await Promise.all([allGenes(), load("summary")]);

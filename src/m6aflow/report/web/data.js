@@ -24,6 +24,13 @@ function load(name) {
   return loads.get(name);
 }
 
+// A column is a list, or distinct values with an index, or the name of an earlier column that it equals.
+async function loadTable(name) {
+  const columns = await load(name);
+  for (const [key, column] of Object.entries(columns)) if (typeof column === "string") columns[key] = columns[column];
+  return columns;
+}
+
 const cell = (column, row) => (Array.isArray(column) ? column[row] : column.values[column.index[row]]);
 
 // An object for each row of a table of columns that `keep` accepts.
@@ -41,11 +48,11 @@ function unpack(columns, keep = () => true) {
 
 let geneList;
 function allGenes() {
-  geneList ??= load("genes").then((columns) => {
+  geneList ??= loadTable("genes").then((columns) => {
     const genes = unpack(columns);
     genes.forEach((gene, number) => {
       gene.number = number;
-      gene.words = `\t${gene.name}\t${gene.gene}\t${gene.transcripts}\t`.toLowerCase();
+      gene.words = ["", ...new Set([gene.name, gene.gene, gene.transcripts]), ""].join("\t").toLowerCase();
     });
     return genes;
   });
@@ -92,7 +99,7 @@ function regionNamed(genes, query) {
 async function sitesOf({ chrom, start, end, genes }) {
   const numbers = new Set();
   for (const gene of genes) for (let n = gene.first_shard; n <= gene.last_shard; n++) numbers.add(n);
-  const shards = await Promise.all([...numbers].sort((a, b) => a - b).map((n) => load(`sites-${n}`)));
+  const shards = await Promise.all([...numbers].sort((a, b) => a - b).map((n) => loadTable(`sites-${n}`)));
   const wanted = new Set(genes.map((gene) => gene.strand + gene.gene));
   return shards.flatMap((sites) =>
     unpack(sites, (row) =>

@@ -1,7 +1,9 @@
 // Transcripts with their sites: exonic ones above and intronic ones below, each on a scale of its own.
 "use strict";
 
-const DRAWING = { left: 70, right: 24, exonic: 140, intronic: 110, row: 30, mostRows: 12, intronShare: 0.35 };
+const DRAWING = { left: 70, right: 24, exonic: 140, intronic: 110, row: 30 };
+const MOST = { rows: 12, transcripts: 150 };
+const INTRON_SHARE = 0.35;
 
 // Maps genome positions to pixels and back. Shortened introns share a fixed part of the width.
 function genomeScale({ start, end, reversed, shortened }, transcripts, width) {
@@ -14,7 +16,7 @@ function genomeScale({ start, end, reversed, shortened }, transcripts, width) {
   edges.push(end);
   const lengths = edges.slice(1).map((edge, i) => edge - edges[i]);
   const exonic = sum(lengths.filter((_, i) => i % 2));
-  const room = (exonic * DRAWING.intronShare) / (1 - DRAWING.intronShare);
+  const room = (exonic * INTRON_SHARE) / (1 - INTRON_SHARE);
   const shrink = exonic ? Math.min(1, room / (end - start - exonic)) : 1;
   const drawn = [0];
   lengths.forEach((length, i) => drawn.push(drawn[i] + length * (i % 2 ? 1 : shrink)));
@@ -64,14 +66,14 @@ function packed(transcripts, view, x, width) {
     const [left, right] = [x(transcript.start), x(transcript.end)].sort((a, b) => a - b);
     const way = transcript.gene.strand === "-" ? `← ${transcript.gene.name}` : `${transcript.gene.name} →`;
     const name = view.gene ? transcript.id : way;
-    const textLeft = Math.max(DRAWING.left, Math.min(left, width - 7 * name.length));
+    const textLeft = Math.max(DRAWING.left, Math.min(left, width - 7.5 * name.length));
     return { transcript, name, left, right, textLeft };
   });
   const ends = [];
   for (const item of items.sort((a, b) => a.textLeft - b.textLeft)) {
     const free = ends.findIndex((end) => end + 8 < item.textLeft);
     item.row = free < 0 ? ends.length : free;
-    ends[item.row] = Math.max(item.right, item.textLeft + 7 * item.name.length);
+    ends[item.row] = Math.max(item.right, item.textLeft + 7.5 * item.name.length);
   }
   return items;
 }
@@ -125,8 +127,8 @@ function zoomable(drawing, scale, zoom) {
 function drawLocus(view, transcripts, sites, width, zoom) {
   const inView = transcripts.filter(({ start, end }) => start < view.end && end > view.start);
   const scale = genomeScale(view, inView, width);
-  const items = packed(inView, view, scale.x, width);
-  const shown = items.filter(({ row }) => row < DRAWING.mostRows);
+  const crowded = !view.gene && inView.length > MOST.transcripts;
+  const shown = crowded ? [] : packed(inView, view, scale.x, width).filter(({ row }) => row < MOST.rows);
   const [exonic, intronic] = [false, true].map((kind) => sites.filter((site) => (site.region === "intron") === kind));
   const parts = [];
   let y = 10;
@@ -136,9 +138,10 @@ function drawLocus(view, transcripts, sites, width, zoom) {
   }
   parts.push(shown.map((item) => transcriptShape(item, y + 14 + item.row * DRAWING.row, view, scale.x)));
   y += 10 + DRAWING.row * largest(shown.map(({ row }) => row + 1));
-  if (shown.length < items.length) {
-    parts.push(label(DRAWING.left, y + 8, `and ${several(items.length - shown.length, "more transcript")}`, "start"));
-    y += 16;
+  if (shown.length < inView.length) {
+    const text = `${several(inView.length - shown.length, "transcript")} not drawn`;
+    parts.push(label(DRAWING.left, y + 8, `${text}: ${view.gene ? "choose one above" : "zoom in"}`, "start"));
+    y += 20;
   }
   if (intronic.length) {
     parts.push(lane("Intronic probability", intronic, y, DRAWING.intronic, scale.x, width));

@@ -93,9 +93,10 @@ async function locusView(locus, { tiers, lowestTier }) {
       html("input", { id: "shorten", type: "checkbox", checked: "" }), (field) => (view.shortened = field.checked)),
     html("div", { class: "buttons" }, zoomOut));
 
-  const hasExons = transcripts.some(({ exons }) => exons.length);
+  const hasExons = transcripts.every(({ exons }) => exons.length);
   const key = tierLegend(tiers.slice(lowestTier));
-  key.append(hasExons ? "Thick boxes are coding, thin ones untranslated." : "Exons are not known.", " Drag to zoom.");
+  const shapes = hasExons ? "Thick boxes are coding, thin ones untranslated." : "A dashed line: exons not known.";
+  key.append(`${shapes} Drag to zoom.`);
   update();
   return [
     html("section", { class: "locus" }, html("h2", {}, title), note(describe(locus)), controls, drawing, key),
