@@ -122,7 +122,7 @@ def time_page(index):
                     page.press("#query", "Enter")
                 else:
                     page.goto(index.as_uri())
-                parts = [".drawing .site", "#sites td"] if query else ["#charts svg", "#genes td"]
+                parts = [".drawing svg", "#shown"] if query else ["#charts svg", "#genes td"]
                 page.wait_for_function("parts => parts.every(part => document.querySelector(part))", arg=parts)
                 page.evaluate("new Promise(painted => requestAnimationFrame(() => setTimeout(painted)))")
                 seconds[step].append(time.perf_counter() - began)
