@@ -12,7 +12,7 @@ process MERGE {
 
     script:
     """
-    m6a-merge ${options(chunks: chunks)} --threads ${task.cpus} --output sites.tsv.gz
+    m6a-merge ${options(chunks: chunks)} --output sites.tsv.gz
     """
 
     stub:

@@ -5,13 +5,15 @@ from functools import cache
 from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Literal
+from typing import Literal, get_args
 
 import pandas as pd
 import pyarrow as pa
 
+from m6aflow.errors import UsageError, require_choice
 from m6aflow.formats.genome import Genome
 from m6aflow.formats.site_lists import CallThresholds
+from m6aflow.formats.tables import table_writer
 from m6aflow.learning.labelling import Labelling
 from m6aflow.learning.model import Model
 from m6aflow.parallel import DEFAULT_THREADS
@@ -52,6 +54,8 @@ def predict_sequences(
     threads: int = DEFAULT_THREADS,
 ) -> pd.DataFrame:
     """Score RNA sequences, given by name or as a FASTA file."""
+    if isinstance(sequences, str) and sequences and not sequences.upper().strip("ACGTUN \n"):
+        raise UsageError("a text is taken as a file name: give a sequence as {'name': sequence}")
     if isinstance(sequences, str | PathLike):
         reference = Reference.open(Inputs(fasta=Path(sequences)))
     else:
@@ -112,6 +116,29 @@ def predict_variants(
     return _frame(
         compare(Path(vcf), reference, _model(model, True), selection, Comparison(window, min_change, threads))
     )
+
+
+def report(
+    predictions: pd.DataFrame | File,
+    outdir: File,
+    *,
+    annotation: File | None = None,
+    aliases: File | None = None,
+    title: str = "",
+    min_confidence: Tier = "low",
+) -> None:
+    """Write a static site for looking up the predictions, which must be in their original order."""
+    from m6aflow.steps.report import Report, write_report
+
+    require_choice("min_confidence", min_confidence, get_args(Tier))
+    with TemporaryDirectory(prefix="m6aflow-") as folder:
+        source = Path(folder, "predictions.parquet") if isinstance(predictions, pd.DataFrame) else Path(predictions)
+        if isinstance(predictions, pd.DataFrame):
+            with table_writer(source) as writer:
+                writer.write(
+                    writer.prepare(pa.table(predictions.rename(columns={"chrom": "#chrom"}).reset_index(drop=True)))
+                )
+        write_report(Report(source, _path(annotation), _path(aliases), None, title, min_confidence), Path(outdir))
 
 
 def train(

@@ -7,7 +7,9 @@ GROUP_STRIDE = 1 << 34
 
 def offsets_of(counts: np.ndarray) -> np.ndarray:
     """Where each run starts when runs of these lengths are laid end to end, and where the last ends."""
-    return np.concatenate([[0], np.cumsum(counts, dtype=np.int64)])
+    offsets = np.zeros(len(counts) + 1, np.int64)
+    offsets[1:] = counts
+    return np.cumsum(offsets, out=offsets)
 
 
 def owners_of(counts: np.ndarray) -> np.ndarray:

@@ -14,7 +14,7 @@ import RNA
 from m6aflow.features import folding
 from m6aflow.features.fold_worker import LOOP, PAIRED, UNPAIRED, state
 
-from support import REFERENCE, ROOT, read, run
+from support import REFERENCE, ROOT, call, read, run
 
 FEATURES = ["struct_hybridize", "struct_loop"]
 # Three sites: AAACA in the tail, AGACT in the stem and GAACA in the loop.
@@ -91,9 +91,12 @@ def test_nothing_is_folded_unasked_or_where_a_users_track_stands_in(hairpins, tm
     plain = read(run("annotate", fasta=hairpins["fasta"], candidates=hairpins["candidates"], output=tmp_path / "a.tsv"))
     assert not set(FEATURES) & set(plain)
     (tmp_path / "a.bed").write_text("one\t0\t5\n")
-    tracks = tracks_file(tmp_path, "overlaps: {struct_hybridize: a.bed, struct_loop: a.bed}")
+    tracks = tracks_file(tmp_path, "overlaps: {paired: a.bed, loops: a.bed}")
     table = read(run("annotate", **hairpins, tracks=tracks, output=tmp_path / "b.tsv"))
-    assert table["start"][table["struct_loop"] == 1].tolist() == [2]
+    assert table["start"][table["loops"] == 1].tolist() == [2]
+    # Under the folding features' names, a model would fold in silence when its track was forgotten.
+    tracks = tracks_file(tmp_path, "overlaps: {struct_loop: a.bed}")
+    assert call("annotate", **hairpins, tracks=tracks, output=tmp_path / "c.tsv") == 1
 
 
 def test_a_damaged_or_needless_structure_file_is_refused(hairpins, tmp_path, refused):

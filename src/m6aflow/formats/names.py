@@ -1,5 +1,6 @@
 """The same sequence under different names: chr1 and 1, chrM and MT, or what an alias file pairs."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -16,12 +17,12 @@ def read_aliases(path: Path | None) -> list[list[str]]:
     """The names of one sequence a line, as in UCSC's chromAlias.txt."""
     if path is None:
         return []
-    rows = [row for fields in read_fields(path) for row in fields.lists.to_pylist()]
+    rows = [re.split(r"[\s,;]+", " ".join(row)) for fields in read_fields(path) for row in fields.lists.to_pylist()]
     if all(len(row) < 2 for row in rows):
         raise InputError(f"{path}: expected the names of one sequence on each line, as in UCSC's chromAlias.txt")
     # The table dump of the same data names the source of each alias in a third column.
     sources = {"refseq", "genbank", "ensembl", "assembly", "ucsc", "ncbi", ""}
-    return [[name for name in map(str.strip, row) if not set(name.split(",")) <= sources] for row in rows]
+    return [[name for name in row if name not in sources] for row in rows]
 
 
 def _plain(name: str) -> str:

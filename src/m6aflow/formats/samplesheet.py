@@ -1,5 +1,6 @@
 """Which site files belong to which data set."""
 
+import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -16,10 +17,12 @@ LARGEST = 1 << 20  # bytes; a larger file is a list of sites
 def group_site_files(paths: Sequence[Path]) -> dict[str, list[Path]]:
     """A samplesheet names its data sets; any other file is a data set of its own."""
     datasets: dict[str, list[Path]] = {}
-    for path in paths:
+    for path in dict.fromkeys(paths):
         rows = _read_samplesheet(path) if path.is_file() and path.stat().st_size <= LARGEST else None
-        for dataset, file in rows or [(str(path), path)]:
-            datasets.setdefault(dataset.casefold(), []).append(file)
+        for dataset, file in rows or [(f"file {len(datasets)}: {path.name}", path)]:
+            datasets.setdefault(
+                " ".join(unicodedata.normalize("NFKC", dataset).casefold().split()).rstrip("."), []
+            ).append(file)
     return datasets
 
 

@@ -1,6 +1,5 @@
 """Site and feature tables: tab-separated text, bgzip with a tabix index, or Parquet."""
 
-import io
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import zip_longest
@@ -9,11 +8,10 @@ from typing import BinaryIO
 
 import pyarrow as pa
 import pyarrow.compute as pc
-import pysam
-from Bio.bgzf import BgzfWriter
 from pyarrow import csv
 
 from m6aflow.errors import InputError, some
+from m6aflow.formats.bgzf import END_MARKER, copy_rows, drop_stale_indexes, index_bed, to_bgzf
 from m6aflow.formats.output import staged
 from m6aflow.formats.text import open_bytes
 
@@ -26,8 +24,6 @@ COLUMN_TYPES = {
 }
 SITE_KEY = ["#chrom", "start", "strand", "transcript"]
 BATCH_ROWS = 1 << 16
-BGZF_BLOCK = 1 << 16
-LAST_TBI_POSITION = 1 << 29
 
 
 def column_names(path: Path) -> list[str]:
@@ -51,8 +47,7 @@ def require_columns(source: object, present: Iterable[str], needed: Iterable[str
 
 def read_batches(path: Path, columns: Sequence[str] | None = None) -> Iterator[pa.Table]:
     """Batches of BATCH_ROWS rows; the last is shorter, and may be empty."""
-    names = column_names(path)
-    schema = pa.schema((name, COLUMN_TYPES.get(name, pa.float32())) for name in columns or names)
+    schema = _schema(columns or column_names(path))
     pending = schema.empty_table()
     try:
         for batch in _record_batches(path, schema):
@@ -82,6 +77,10 @@ def read_joined(paths: Sequence[Path], columns: Sequence[str]) -> Iterator[pa.Ta
 
 def read_table(paths: Sequence[Path], columns: Sequence[str]) -> pa.Table:
     return pa.concat_tables(read_joined(paths, columns))
+
+
+def _schema(names: Iterable[str]) -> pa.Schema:
+    return pa.schema((name, COLUMN_TYPES.get(name, pa.float32())) for name in names)
 
 
 def _record_batches(path: Path, schema: pa.Schema) -> Iterator[pa.RecordBatch]:
@@ -120,23 +119,12 @@ def to_lines(table: pa.Table) -> bytes:
     return lines.buffers()[2][: pc.sum(pc.binary_length(lines)).as_py()].to_pybytes()
 
 
-def to_bgzf(text: bytes) -> bytes:
-    """Whole blocks without an end marker, so that pieces compressed apart can be joined."""
-    blocks = io.BytesIO()
-    writer = BgzfWriter(fileobj=blocks, compresslevel=1)
-    for start in range(0, len(text), BGZF_BLOCK):
-        writer.write(text[start : start + BGZF_BLOCK])
-    if len(text) % BGZF_BLOCK:
-        writer.flush()
-    return blocks.getvalue()
-
-
 class TableWriter:
     """`prepare` does the slow part of writing a batch, on any thread; `write` takes the results in order."""
 
     def __init__(self, file: BinaryIO, suffix: str) -> None:
         self.file, self.compressed, self.is_parquet = file, suffix in (".gz", ".bgz"), suffix == ".parquet"
-        self.rows = self.last_position = 0
+        self.rows = 0
         self.columns: list[str] = []
         self._parquet: pa.parquet.ParquetWriter | None = None
 
@@ -147,18 +135,23 @@ class TableWriter:
         table, packed = prepared
         if not self.columns:
             self._begin(table.schema)
-        if self._parquet:
+        if self._parquet and len(table):
             self._parquet.write_table(table)
         self.file.write(packed)
         self.rows += len(table)
-        if "end" in self.columns:
-            self.last_position = max(self.last_position, pc.max(table["end"]).as_py() or 0)
+
+    def copy(self, path: Path) -> None:
+        """Add the rows of a table with the same columns; compressed ones, where possible, without unpacking."""
+        self.write(self.prepare(_schema(column_names(path)).empty_table()))
+        if not (self.compressed and copy_rows(path, len(self._header()), self.file)):
+            for batch in read_batches(path):
+                self.write(self.prepare(batch))
 
     def close(self) -> None:
         if self._parquet:
             self._parquet.close()
         elif self.compressed:
-            BgzfWriter(fileobj=self.file).close()
+            self.file.write(END_MARKER)
 
     def _begin(self, schema: pa.Schema) -> None:
         self.columns = schema.names
@@ -167,7 +160,10 @@ class TableWriter:
 
             self._parquet = parquet.ParquetWriter(self.file, schema)
         else:
-            self.file.write(self._packed("\t".join(schema.names).encode() + b"\n"))
+            self.file.write(self._packed(self._header()))
+
+    def _header(self) -> bytes:
+        return "\t".join(self.columns).encode() + b"\n"
 
     def _packed(self, text: bytes) -> bytes:
         return to_bgzf(text) if self.compressed else text
@@ -184,21 +180,6 @@ def table_writer(path: Path | None, index: bool = True) -> Iterator[TableWriter]
             finally:
                 writer.close()
         if path and index and writer.compressed and writer.columns[:3] == ["#chrom", "start", "end"]:
-            index_table(scratch, path, writer.last_position)
+            index_bed(scratch, path)
     if path and writer.compressed:
         drop_stale_indexes(path)
-
-
-def index_table(scratch: Path, path: Path, last_position: int) -> None:
-    pysam.set_verbosity(0)
-    try:
-        pysam.tabix_index(str(scratch), preset="bed", csi=last_position >= LAST_TBI_POSITION)
-    except OSError as error:
-        raise InputError(f"{path}: cannot be indexed: its rows are not sorted, or the disk is full") from error
-
-
-def drop_stale_indexes(path: Path) -> None:
-    table = path.resolve()
-    for index in (Path(f"{table}.tbi"), Path(f"{table}.csi")):
-        if index.exists() and index.stat().st_mtime_ns < table.stat().st_mtime_ns:
-            index.unlink()

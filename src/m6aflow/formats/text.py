@@ -20,7 +20,8 @@ from m6aflow.errors import InputError
 BLOCK_CHARACTERS = 1 << 23
 LAST_POSITION = 1 << 32
 # pandas may write 100000.0 and R 1e+05. A spreadsheet's 1.23E+06 has lost digits, and 1.000 may be a thousand.
-WHOLE_NUMBER = r"^(\d+(\.00?)?|\d(\.\d{1,4})?e\+0[5-9])$"
+ALL_DIGITS_SHOWN = "|".join(rf"\d\.\d{{{n}}}[eE]\+0{n}" for n in range(1, 10))
+WHOLE_NUMBER = rf"^(\d+(\.00?)?|\d(\.\d{{1,4}})?e\+0[5-9]|{ALL_DIGITS_SHOWN})$"
 DAMAGE: tuple[Any, ...] = (EOFError, OSError, lzma.LZMAError, zlib.error, isal_zlib.error)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from m6aflow.errors import InputError, log, some, suggestion
@@ -40,10 +40,7 @@ def open_catalogue(
             families, saved = list(track_families(tracks, reference, labelled, stack)), tracks.structure
             _check_names([*tracks.overlaps, *tracks.genes], options.tracks)
         structure = stack.enter_context(open_structure(saved, options.save_structure, threads))
-        # A user's own track of paired regions or loops takes the place of folding.
-        named = {name for family in families for name in family.meanings}
-        left = {name: meaning for name, meaning in structure.meanings.items() if name not in named}
-        yield Catalogue([replace(structure, meanings=left), *families])
+        yield Catalogue([structure, *families])
 
 
 def _check_names(names: Iterable[str], source: Path) -> None:

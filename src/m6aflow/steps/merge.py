@@ -4,17 +4,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from m6aflow.errors import InputError
-from m6aflow.formats.tables import column_names, read_batches, table_writer
-from m6aflow.parallel import ordered_map
+from m6aflow.formats.tables import column_names, table_writer
 
 
-def merge(tables: Sequence[Path], output: Path | None, threads: int = 1) -> None:
+def merge(tables: Sequence[Path], output: Path | None) -> None:
     columns = column_names(tables[0])
     for path in tables:
         if column_names(path) != columns:
             raise InputError(f"{path}: its columns are not those of {tables[0]}")
     with table_writer(output) as writer:
-        for prepared in ordered_map(
-            writer.prepare, (batch for path in tables for batch in read_batches(path)), threads
-        ):
-            writer.write(prepared)
+        for path in tables:
+            writer.copy(path)
