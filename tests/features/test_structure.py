@@ -86,17 +86,18 @@ def test_a_saved_track_gives_the_same_values_without_folding(hairpins, tmp_path,
     assert (tmp_path / "again.dat").read_bytes() == (tmp_path / "saved.dat").read_bytes()
 
 
-def test_nothing_is_folded_unasked_or_where_a_users_track_stands_in(hairpins, tmp_path, monkeypatch):
+def test_nothing_is_folded_unasked_or_in_place_of_a_users_track(hairpins, tmp_path, monkeypatch):
     monkeypatch.delattr(folding.subprocess, "Popen")
-    plain = read(run("annotate", fasta=hairpins["fasta"], candidates=hairpins["candidates"], output=tmp_path / "a.tsv"))
+    inputs = {"fasta": hairpins["fasta"], "candidates": hairpins["candidates"]}
+    plain = read(run("annotate", **inputs, output=tmp_path / "a.tsv"))
     assert not set(FEATURES) & set(plain)
     (tmp_path / "a.bed").write_text("one\t0\t5\n")
     tracks = tracks_file(tmp_path, "overlaps: {paired: a.bed, loops: a.bed}")
-    table = read(run("annotate", **hairpins, tracks=tracks, output=tmp_path / "b.tsv"))
+    table = read(run("annotate", **inputs, tracks=tracks, output=tmp_path / "b.tsv"))
     assert table["start"][table["loops"] == 1].tolist() == [2]
     # Under the folding features' names, a model would fold in silence when its track was forgotten.
     tracks = tracks_file(tmp_path, "overlaps: {struct_loop: a.bed}")
-    assert call("annotate", **hairpins, tracks=tracks, output=tmp_path / "c.tsv") == 1
+    assert call("annotate", **inputs, tracks=tracks, output=tmp_path / "c.tsv") == 1
 
 
 def test_a_damaged_or_needless_structure_file_is_refused(hairpins, tmp_path, refused):

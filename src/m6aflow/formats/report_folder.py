@@ -14,9 +14,9 @@ from pathlib import Path
 from typing import Any
 
 from m6aflow.errors import UsageError
+from m6aflow.formats.bgzf import drop_stale_indexes
 from m6aflow.formats.output import staged
 from m6aflow.formats.results import check_folder
-from m6aflow.formats.bgzf import drop_stale_indexes
 
 PAGE, TRACK = "index.html", "m6a_track.bed.gz"
 CONTENTS = "contents.txt"
