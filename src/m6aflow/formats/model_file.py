@@ -63,7 +63,7 @@ def _unpack(path: Path, archive: zipfile.ZipFile) -> tuple[dict[str, Any], dict[
         with archive.open(entry) as stream:
             return stream.read(entry.file_size)  # bounded, whatever the compressed data holds
 
-    description = json.loads(content(archive.getinfo(DESCRIPTION)))
+    description = json.loads(content(archive.getinfo(DESCRIPTION)), parse_constant=int)  # refuses NaN
     if (version := description["format_version"]) > FORMAT_VERSION:
         raise InputError(f"{path}: model format {version} is newer than {FORMAT_VERSION}; update m6aflow")
     return description, {

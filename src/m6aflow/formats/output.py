@@ -35,6 +35,8 @@ def staged(path: Path | None) -> Iterator[Path]:
             for written in sorted(Path(folder).iterdir()):
                 written.replace(target.parent / written.name)
     except OSError as error:
+        if isinstance(error, BrokenPipeError):  # of another output, which goes to a pipe
+            raise
         if error.filename is None or ".m6aflow-" in str(error.filename):
             raise InputError(f"{path}: cannot write: {error.strerror or error}") from error
         raise

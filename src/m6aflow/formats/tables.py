@@ -30,7 +30,7 @@ def column_names(path: Path) -> list[str]:
     with open_bytes(path) as stream:
         if stream.read(4) == b"PAR1":
             with _parquet(path) as file:
-                return file.schema_arrow.names
+                return [name for name in file.schema_arrow.names if not name.startswith("__index")]  # pandas' own
     with open_bytes(path) as stream:
         names = stream.readline(1 << 20).decode("utf-8-sig", "replace").rstrip("\r\n").split("\t")
     if names == [""]:

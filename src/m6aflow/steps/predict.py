@@ -1,7 +1,7 @@
 """m6a-predict: from sequences to probabilities in one pass, or from a table of features."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
@@ -15,7 +15,7 @@ from m6aflow.arrays import offsets_of
 from m6aflow.errors import InputError, UsageError, log, some
 from m6aflow.features.catalogue import Catalogue
 from m6aflow.formats.output import staged, write_json
-from m6aflow.formats.tables import COLUMN_TYPES, read_joined, require_columns, table_writer
+from m6aflow.formats.tables import COLUMN_TYPES, TableWriter, read_joined, require_columns, table_writer
 from m6aflow.learning.calibration import SPECIFICITY
 from m6aflow.learning.model import Model
 from m6aflow.parallel import ordered_map
@@ -98,28 +98,19 @@ def predict(
 ) -> None:
     model = Model.read(model_path) if model_path else Model.built_in(inputs.annotated)
     reference = Reference.open(inputs, run.threads)
-    with ExitStack() as outputs:
-        # A chunk gets its index once it is merged.
-        writer = outputs.enter_context(table_writer(output, index=run.chunk[1] == 1))
+    files = {name: path.name for name, path in {**vars(inputs), "regions": run.regions}.items() if path}
+    settings = vars(run.selection) | {"mode": reference.mode(run.selection.mode, model.modes[0])} | vars(run.reporting)
+    # A chunk gets its index once it is merged.
+    with _outputs(output, summary, _summary(model, model_path, files, settings), index=run.chunk[1] == 1) as writer:
         for prepared in stream(reference, model, run, writer.prepare):
             writer.write(prepared)
-        if summary:
-            files = {name: path.name for name, path in {**vars(inputs), "regions": run.regions}.items() if path}
-            settings = vars(run.selection) | {"mode": reference.mode(run.selection.mode, model.modes[0])}
-            write_json(
-                outputs.enter_context(staged(summary)),
-                _summary(model, model_path, files, settings | vars(run.reporting)),
-            )
-    log.info(f"{writer.rows:,} sites reported")
 
 
 def predict_table(
     tables: Sequence[Path], model_path: Path | None, run: Prediction, output: Path | None, summary: Path | None
 ) -> None:
     if run != Prediction(reporting=run.reporting, threads=run.threads):
-        raise UsageError(
-            "--features scores every row as it is: options that choose sites or tracks belong to earlier steps"
-        )
+        raise UsageError("--features scores every row as it is: options that choose sites or tracks do not apply")
     source, present = some(tables), columns_of(tables)
     settings = next(read_joined(tables, ["mode", "motif"])) if {"mode", "motif"} <= set(present) else None
     mode, motif = scan_settings(settings, source) if settings else (None, None)
@@ -127,28 +118,29 @@ def predict_table(
     require_columns(source, present, model.features, "the model needs them: run m6a-encode and m6a-annotate")
     if motif not in (None, model.motif):
         raise InputError(f"{source}: its sites are {motif}, and the model is for {model.motif}")
+    warn_of_other_mode(model, mode or model.modes[0])
     carried = [name for name in present if name in COLUMN_TYPES and name not in NOT_CARRIED]
-    scoring = Scoring(model, Catalogue(), run.reporting)
-    with ExitStack() as outputs:
-        writer = outputs.enter_context(table_writer(output))
+    scoring, files = Scoring(model, Catalogue(), run.reporting), {"features": some(path.name for path in tables)}
+    with _outputs(output, summary, _summary(model, model_path, files, {"mode": mode, **vars(run.reporting)})) as writer:
 
         def work(table: pa.Table) -> tuple[pa.Table, bytes]:
             matrix = np.array([table[name].to_numpy() for name in model.features], np.float32)
-            intronic = (
-                pc.equal(table["region"], "intron").to_numpy() if "region" in carried else np.zeros(len(table), bool)
-            )
-            return writer.prepare(
-                only_reported(with_verdicts(table.select(carried), scoring.of_matrix(matrix, intronic)))
-            )
+            regions = table["region"] if "region" in carried else pa.repeat("exon", len(table))
+            verdicts = scoring.of_matrix(matrix, np.asarray(pc.equal(regions, "intron")))
+            return writer.prepare(only_reported(with_verdicts(table.select(carried), verdicts)))
 
         for prepared in ordered_map(work, read_joined(tables, carried + model.features), run.threads):
             writer.write(prepared)
-        if summary:
-            files = {"features": some(path.name for path in tables)}
-            write_json(
-                outputs.enter_context(staged(summary)),
-                _summary(model, model_path, files, {"mode": mode, **vars(run.reporting)}),
-            )
+
+
+@contextmanager
+def _outputs(output: Path | None, summary: Path | None, facts: object, index: bool = True) -> Iterator[TableWriter]:
+    """The summary appears only once the table has."""
+    with staged(summary) if summary else nullcontext() as scratch:
+        if scratch:
+            write_json(scratch, facts)
+        with table_writer(output, index) as writer:
+            yield writer
     log.info(f"{writer.rows:,} sites reported")
 
 
