@@ -49,7 +49,7 @@ def rewrite_tracks(listing: Listing) -> None:
             return {key: staged(value) for key, value in node.items()}
         if isinstance(node, list):
             return [staged(value) for value in node]
-        return listing.add(0, node) if node else node
+        return listing.add(0, node.strip()) if node else node
 
     tracks = staged(read_yaml(listing.documents[0]))
     Path("named_tracks").write_text(json.dumps(tracks, indent=2, ensure_ascii=False), encoding="utf-8")

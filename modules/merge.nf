@@ -1,8 +1,6 @@
 include { options } from './shell'
 
 process MERGE {
-    label 'streaming'
-
     input:
     path chunks
 

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import pandas as pd
@@ -17,12 +18,18 @@ TOOLS = Path(sys.executable).parent
 AWKWARD = 'it\'s a "name" $(touch hacked)'
 
 
+@cache
 def launcher(version):
     """The release that `make nextflow` installed, or else the user's own."""
     installed = ROOT / ".tools" / f"nextflow-{version}" / "bin" / "nextflow"
-    found = str(installed) if installed.exists() else shutil.which("nextflow")
-    assert found, "Nextflow is missing: run `make nextflow`"
-    return found
+    if installed.exists():
+        return installed
+    assert shutil.which("nextflow"), "Nextflow is missing: run `make nextflow`"
+    own = subprocess.check_output(["nextflow", "-v"], text=True).split()[-1]
+    assert own[:5] >= version[:5], (
+        f"this test needs Nextflow {version[:5]} or later: install Maven, then `make nextflow`"
+    )
+    return "nextflow"
 
 
 @dataclass
@@ -59,7 +66,6 @@ class Pipeline:
         return os.environ | {
             "PATH": f"{self.folder / 'bin'}:{TOOLS}:{os.environ['PATH']}",
             "NXF_ANSI_LOG": "false",
-            "NXF_HOME": str(self.folder / ".nextflow"),
             "NXF_SYNTAX_PARSER": "v2" if self.strict else "v1",
         }
 
@@ -118,6 +124,6 @@ def awkward_inputs(folder):
     sheet.write_bytes("\r\n".join([*rows, ";"]).encode("utf-16"))
     shutil.copy(SIMULATED / "peaks.bed", home / "lists" / AWKWARD)
     (folder / AWKWARD.upper()).write_text("chr20\t0\t700000\t0.25\nchr20\t700000\t1320000\t0.75\n")
-    named = {"scores": {"height": str(folder / AWKWARD.upper())}, "overlaps": {"peak": f"lists/{AWKWARD}"}}
+    named = {"scores": {"height": str(folder / AWKWARD.upper())}, "overlaps": {"bound": f"lists/{AWKWARD}"}}
     tracks.write_text(json.dumps(named))
     return {"sites": sheet, "tracks": tracks}

@@ -16,8 +16,8 @@ DECLARED = {
     for name, rule in group["properties"].items()
 }
 TOOLS = [path.name.removeprefix("m6a-") for path in sorted((ROOT / "bin").glob("m6a-*"))]
-# The pipeline has no use for these: it evaluates its own predictions, on the test set.
-LEFT_OUT = {"evaluate": {"labels", "split"}}
+# Training evaluates its own predictions on the test set, and scans all genes to find the sites that several share.
+LEFT_OUT = {"evaluate": {"labels", "split"}, "scan": {"genes"}}
 
 
 def options_of(tool):

@@ -20,7 +20,7 @@ def pipeline(tmp_path):
 
 def test_chunks_give_the_tools_rows_despite_a_killed_task_and_resume_repeats_nothing(pipeline):
     pipeline.kill_once("m6a-merge")
-    words = "-profile", "test", "--mode", "full", "--chunks", "3", "--max_memory", "6.GB", "--title", AWKWARD
+    words = "-profile", "test", "--mode", "full", "--chunks", "3", "--title", AWKWARD
     config = "trace.fields = 'hash,name,status,exit,memory'"
     pipeline.run(*words, config=config)
 
@@ -32,7 +32,7 @@ def test_chunks_give_the_tools_rows_despite_a_killed_task_and_resume_repeats_not
     assert "$(touch hacked)" in (pipeline.results / "report" / "index.html").read_text()
     assert not list(pipeline.folder.rglob("hacked"))
     merges = pipeline.tasks().query("step == 'MERGE'")
-    assert merges[["exit", "memory"]].to_numpy().tolist() == [["137", "4 GB"], ["0", "6 GB"]]
+    assert merges[["exit", "memory"]].to_numpy().tolist() == [["137", "2 GB"], ["0", "3 GB"]]  # the test profile's cap
 
     pipeline.run(*words, "-resume", config=config)
     assert pipeline.tasks()["status"].tolist() == ["CACHED"] * 6
@@ -77,7 +77,7 @@ def test_training_on_simulated_labels_gives_a_model_a_class_and_their_ensemble(p
     expected = run("label", **labelling, split="random", folds=2, output=pipeline.folder / "expected.tsv")
     assert unzipped(pipeline.results / "tables" / "labelled.tsv.gz") == expected.read_text()
     genomic = read(pipeline.results / "tables" / "genomic.parquet")
-    assert (set(genomic["height_1bp"]), set(genomic["peak"])) == ({0.25, 0.75}, {0, 1})
+    assert (set(genomic["height_1bp"]), set(genomic["bound"])) == ({0.25, 0.75}, {0, 1})
     models = {path.stem: Model.read(path).training for path in (pipeline.results / "models").glob("*.m6a")}
     genes = {name: facts["genes"] for name, facts in models.items()}
     assert genes == {"all": "all", "mRNA": "mRNA", "lncRNA": "lncRNA", "ensemble": "lncRNA"}

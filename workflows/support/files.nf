@@ -1,12 +1,20 @@
 // Finding every file that a task reads, so that Nextflow stages it and no shared disk is needed.
 
-def checkedFile(where, path) {
+// Why a file cannot be an input, or null.
+def faultOf(path) {
     if (!path.exists() || path.isDirectory()) {
-        error("${where}: ${path.toUriString()}: no such file")
+        return "${path.toUriString()}: no such file"
     }
     // Nextflow's staging script would read these as shell syntax.
     if (path.toString().find(/\$[^( ]|[\n\t]/)) {
-        error("${where}: ${path.toUriString()}: Nextflow cannot stage a path with a \$variable, a tab or a line break")
+        return "${path.toUriString()}: Nextflow cannot stage a path with a \$variable, a tab or a line break"
+    }
+    return null
+}
+
+def checkedFile(where, path) {
+    if (faultOf(path)) {
+        error("${where}: ${faultOf(path)}")
     }
     return path
 }

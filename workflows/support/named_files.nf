@@ -1,17 +1,17 @@
 include { LIST_FILES } from '../../modules/list_files'
-include { checkedFile } from './files'
+include { faultOf } from './files'
 
 // The file that a samplesheet or tracks file names.
 def namedFile(document, name) {
     if (name.startsWith('/') || name.contains('://')) {
-        return checkedFile(document.name, file(name, glob: false))
+        return file(name, glob: false)
     }
     if (name.startsWith('~/')) {
-        return checkedFile(document.name, file(System.getProperty('user.home') + name.substring(1), glob: false))
+        return file(System.getProperty('user.home') + name.substring(1), glob: false)
     }
     def beside = document.resolveSibling(name)
     def linked = !beside.exists() && document.isLink()
-    return checkedFile(document.name, linked ? document.toRealPath().resolveSibling(name) : beside)
+    return linked ? document.toRealPath().resolveSibling(name) : beside
 }
 
 // Emits the files that the documents name, with one new document that names them as tasks will see them.
@@ -25,7 +25,10 @@ workflow WITH_NAMED_FILES {
     if (documents) {
         ch_listed = LIST_FILES(kind, documents, file("${projectDir}/modules/list_files.py")).map { rewritten, listing ->
             def named = new groovy.json.JsonSlurper().parseText(listing.text).collect { entry ->
-                entry.name == null ? documents[entry.document] : namedFile(documents[entry.document], entry.name)
+                def document = documents[entry.document]
+                def path = entry.name == null ? document : namedFile(document, entry.name)
+                // Raised within a function, this message would be lost.
+                faultOf(path) ? error("${document.name} names ${faultOf(path)}") : path
             }
             [rewritten, named]
         }
