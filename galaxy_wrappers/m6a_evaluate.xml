@@ -4,7 +4,7 @@
         <import>macros.xml</import>
     </macros>
     <expand macro="requirements"/>
-    <command detect_errors="exit_code"><![CDATA[
+    <command detect_errors="exit_code" oom_exit_code="137"><![CDATA[
 @BEGIN@
 m6a-evaluate
 --predictions
@@ -12,9 +12,10 @@ m6a-evaluate
     $linked($predictor.predictions)
 #end for
 --names
-#for $predictor in $predictors
+#for $number, $predictor in enumerate($predictors, 1)
+    #set $name = str($predictor.names) if $predictor.names else '%d: %s' % ($number, $predictor.predictions.element_identifier)
     ## The tool drops the space, which keeps a name that starts with a dash from being read as an option.
-    $quote(' ' + str($predictor.names or $predictor.predictions.element_identifier))
+    $quote(' ' + $name)
 #end for
 #if $labels
     --labels $linked($labels)
@@ -33,7 +34,7 @@ m6a-evaluate
     <inputs>
         <repeat name="predictors" title="Predictor" min="1">
             <param argument="--predictions" type="data" format="tabular,tabular.gz,parquet,csv,tsv" label="Scored sites" help="From m6A Predict, or another tool's: BED6 with a score, or a table of chromosome, position, strand and score."/>
-            <expand macro="free_text" name="names" label="Name in the tables and plots" help="If empty, the name of the dataset."/>
+            <expand macro="free_text" name="names" label="Name in the tables and plots" help="If empty, the predictor's number and the name of the dataset."/>
         </repeat>
         <expand macro="table" name="labels" optional="true" label="Labelled sites" help="From m6A Label. Not needed if you predicted from feature tables, which carry their labels."/>
         <param argument="--split" type="select" label="Sites to evaluate">
@@ -87,7 +88,7 @@ m6a-evaluate
                 </assert_contents>
             </output>
             <assert_stderr>
-                <has_text text="perfect.bed: AUROC 1.0"/>
+                <has_text text="1: perfect.bed: AUROC 1.0"/>
                 <has_text text="--seed: AUROC 0.0"/>
             </assert_stderr>
         </test>

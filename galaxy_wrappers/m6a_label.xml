@@ -4,7 +4,7 @@
         <import>macros.xml</import>
     </macros>
     <expand macro="requirements"/>
-    <command detect_errors="exit_code"><![CDATA[
+    <command detect_errors="exit_code" oom_exit_code="137"><![CDATA[
 @BEGIN@
 m6a-label
 --candidates $linked($candidates)
@@ -108,14 +108,14 @@ m6a-label
                 <param name="sites" value="sites_a1.bed,sites_a2.bed" ftype="bed"/>
             </conditional>
             <section name="sampling">
-                <param name="negatives" value="all"/>
+                <param name="negatives" value="0.5"/>
             </section>
             <section name="testing">
                 <param name="test_fraction" value="0"/>
             </section>
             <output name="output" ftype="tabular">
                 <assert_contents>
-                    <has_n_lines n="1377"/>
+                    <has_line_matching expression="chr20\t.*\tDRACH\t0\t0\t[0-9]+\.[0-9]+\ttrain\t[0-9]" min="100"/>
                     <has_line_matching expression="chr20\t76843\t.*\tDRACH\t1\t2\t1\ttrain\t[0-9]"/>
                     <not_has_text text="test"/>
                 </assert_contents>
@@ -126,7 +126,8 @@ m6a-label
 **What it does**
 
 Prepares your measured m6A sites for training. Candidates that your experiments report become the modified examples,
-and unmodified ones are drawn from the rest. Part of the genes is set aside as a test set that training never sees.
+and unmodified ones are drawn from the other candidates of the same genes. Some genes are set aside as a test set that
+training never sees.
 
 @HELP_TRAINING@
 

@@ -4,7 +4,7 @@
         <import>macros.xml</import>
     </macros>
     <expand macro="requirements"/>
-    <command detect_errors="exit_code"><![CDATA[
+    <command detect_errors="exit_code" oom_exit_code="137"><![CDATA[
 @BEGIN@
 m6a-predict
 #if $sequences.source == 'features'
@@ -60,7 +60,9 @@ $explain
     </inputs>
     <outputs>
         <expand macro="result" name="summary" format="json" file="summary.json" label="run summary"/>
-        <expand macro="table_output" label="sites"/>
+        <expand macro="table_output" label="sites">
+            <expand macro="build_of_genome"/>
+        </expand>
     </outputs>
     <tests>
         <test expect_num_outputs="2">

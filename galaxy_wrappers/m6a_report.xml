@@ -4,7 +4,7 @@
         <import>macros.xml</import>
     </macros>
     <expand macro="requirements"/>
-    <command detect_errors="exit_code"><![CDATA[
+    <command detect_errors="exit_code" oom_exit_code="137"><![CDATA[
 @BEGIN@
 m6a-report
 --predictions $linked($predictions)
@@ -22,7 +22,9 @@ m6a-report
 #end if
 --min-confidence $min_confidence
 --outdir results &&
-gzip -dc results/m6a_track.bed.gz > '$track' &&
+#if $keep_track
+    gzip -dc results/m6a_track.bed.gz > '$track' &&
+#end if
 mkdir -p '$report.extra_files_path' &&
 cp -R results/. '$report.extra_files_path'
 @END@
@@ -33,10 +35,14 @@ cp -R results/. '$report.extra_files_path'
         <param argument="--summary" type="data" format="json" optional="true" label="Run summary" help="From m6A Predict. With it, the report names the model and the inputs."/>
         <expand macro="min_confidence" low="true" label="Confidence that a site needs to be shown"/>
         <expand macro="free_text" name="title" label="Title" help="Shown at the top of the report."/>
+        <!-- Off at first, as Galaxy would preselect a new BED dataset as the next run's annotation. -->
+        <param name="keep_track" type="boolean" checked="false" label="Also put the browser track in the history" help="As BED, for IGV and the UCSC Genome Browser. The report always has a link to it."/>
         <expand macro="aliases"/>
     </inputs>
     <outputs>
-        <data name="track" format="bed" label="${tool.name} on ${on_string}: track"/>
+        <data name="track" format="bed" label="${tool.name} on ${on_string}: track">
+            <filter>keep_track</filter>
+        </data>
         <expand macro="result" name="report" format="html" file="results/index.html" label="report"/>
     </outputs>
     <tests>
@@ -46,6 +52,7 @@ cp -R results/. '$report.extra_files_path'
             <param name="summary" value="run.json" ftype="json"/>
             <param name="min_confidence" value="none"/>
             <param name="title" value="-Start of chr20"/>
+            <param name="keep_track" value="true"/>
             <output name="report" ftype="html">
                 <assert_contents>
                     <has_text text="-Start of chr20"/>
@@ -71,7 +78,7 @@ they lie, and lets you look up a gene or region, see its sites on the transcript
 
 - The **report**: click its eye icon. If Galaxy shows source code, an administrator has yet to allow this tool's pages.
   You can always download the dataset, unpack it and open *index.html*.
-- A **track** of the sites for IGV or the UCSC Genome Browser.
+- If you ask for it, a **track** of the sites for IGV or the UCSC Genome Browser.
     ]]></help>
     <expand macro="citations"/>
 </tool>

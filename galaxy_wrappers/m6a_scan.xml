@@ -4,7 +4,7 @@
         <import>macros.xml</import>
     </macros>
     <expand macro="requirements"/>
-    <command detect_errors="exit_code"><![CDATA[
+    <command detect_errors="exit_code" oom_exit_code="137"><![CDATA[
 @BEGIN@
 m6a-scan
 @SEQUENCES@
@@ -29,7 +29,9 @@ m6a-scan
         <expand macro="table_format"/>
     </inputs>
     <outputs>
-        <expand macro="table_output" label="candidates"/>
+        <expand macro="table_output" label="candidates">
+            <expand macro="build_of_genome"/>
+        </expand>
     </outputs>
     <tests>
         <test expect_num_outputs="1">
@@ -38,6 +40,7 @@ m6a-scan
                 <param name="genes" value="lncRNA"/>
             </expand>
             <output name="output" ftype="tabular">
+                <metadata name="dbkey" value="hg19"/>
                 <assert_contents>
                     <has_n_columns n="14"/>
                     <has_line_matching expression="chr20\t.*\tlncRNA\t.*\t[AGT][AG]AC[ACT]\tintron\tintron\tDRACH" min="100"/>

@@ -4,7 +4,7 @@
         <import>macros.xml</import>
     </macros>
     <expand macro="requirements"/>
-    <command detect_errors="exit_code"><![CDATA[
+    <command detect_errors="exit_code" oom_exit_code="137"><![CDATA[
 @BEGIN@
 m6a-variants
 --vcf $linked($vcf)
@@ -32,7 +32,9 @@ m6a-variants
         <expand macro="table_format"/>
     </inputs>
     <outputs>
-        <expand macro="table_output" label="effects"/>
+        <expand macro="table_output" label="effects">
+            <expand macro="build_of_genome"/>
+        </expand>
     </outputs>
     <tests>
         <test expect_num_outputs="1">

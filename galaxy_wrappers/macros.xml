@@ -207,7 +207,21 @@ $command
             <change_format>
                 <when input="table_format" value="parquet" format="parquet"/>
             </change_format>
+            <yield/>
         </data>
+    </xml>
+    <xml name="build_of_genome">
+        <actions>
+            <conditional name="sequences.source">
+                <when value="cached">
+                    <action type="metadata" name="dbkey">
+                        <option type="from_data_table" name="all_fasta" column="1" offset="0">
+                            <filter type="param_value" ref="sequences.genome" column="0"/>
+                        </option>
+                    </action>
+                </when>
+            </conditional>
+        </actions>
     </xml>
     <token name="@TABLE_OUTPUT@"><![CDATA[--output table.$table_format && mv table.$table_format '$output']]></token>
     <xml name="result" tokens="name,format,file,label">

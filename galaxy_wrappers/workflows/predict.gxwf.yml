@@ -39,6 +39,7 @@ steps:
   browse:
     doc: Make the report and the track for genome browsers.
     tool_id: m6a_report
+    state: {keep_track: true}
     in:
       predictions: predict/output
       summary: predict/summary

@@ -10,6 +10,7 @@
         - {class: File, identifier: simulated b, path: ../test-data/sites_b.bed, filetype: bed}
     mode: mature
     min_support: 1
+    split: random  # the example has too few lncRNA genes to split by gene
   outputs:
     alpha:
       asserts:

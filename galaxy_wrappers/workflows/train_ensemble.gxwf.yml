@@ -27,6 +27,11 @@ inputs:
     type: int
     default: 1
     doc: How many data sets must report a site.
+  split:
+    type: string
+    default: gene
+    restrictions: [gene, chromosome, random]
+    doc: What stays together in the test set and in each fold. A random split flatters the model.
 outputs:
   model:
     outputSource: blend/output
@@ -59,6 +64,7 @@ steps:
       sequences|genome: genome
       known|sites: sites
       min_support: min_support
+      testing|split: split
   encode:
     doc: Describe the bases around each site.
     tool_id: m6a_encode
