@@ -8,7 +8,6 @@
 @BEGIN@
 m6a-merge
 --chunks $all_linked($chunks)
-@THREADS@
 @TABLE_OUTPUT@
 @END@
     ]]></command>

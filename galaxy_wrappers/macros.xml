@@ -3,7 +3,7 @@
     <token name="@VERSION_SUFFIX@">0</token>
     <token name="@PROFILE@">24.2</token>
     <!-- No image is published: this is the one that `make image` builds. -->
-    <token name="@IMAGE@">localhost/m6aflow:@TOOL_VERSION@</token>
+    <token name="@IMAGE@">localhost/m6aflow:latest</token>
 
     <xml name="requirements">
         <requirements>

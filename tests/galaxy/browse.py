@@ -3,10 +3,12 @@
 usage: browse.py URL EMAIL PASSWORD HISTORY SCREENSHOT_FOLDER
 """
 
+import io
 import shutil
 import sys
 import time
 from pathlib import Path
+from zipfile import ZipFile
 
 from playwright.sync_api import expect, sync_playwright
 
@@ -64,4 +66,7 @@ with sync_playwright() as playwright:
     page.set_default_timeout(PATIENCE)
     log_in(page)
     one_click(page, "m6a_predict", ": sites")
-    look_up_a_gene(page, one_click(page, "m6a_report", ": report"))
+    report = one_click(page, "m6a_report", ": report")
+    look_up_a_gene(page, report)
+    archive = page.request.get(f"{URL}/api/datasets/{report}/display?to_ext=html", timeout=PATIENCE)
+    assert "index.html" in ZipFile(io.BytesIO(archive.body())).namelist()

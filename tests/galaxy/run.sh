@@ -16,6 +16,7 @@ trap stop_all EXIT
 trap 'exit 130' INT TERM HUP
 
 podman image exists "$IMAGE" || { echo "podman has no image $IMAGE" >&2; exit 1; }
+command -v chromium > /dev/null || { echo "chromium is not on the PATH" >&2; exit 1; }
 rm -rf "$RUN"
 mkdir -p "$RUN"
 install_package planemo 0.75.47
