@@ -1,3 +1,3 @@
 description: The recipe of the built-in model for a genome with its annotation
 learner: boosted
-features: [sequence, motif_flags, motif_clustering, local_gc, exons]
+features: [flanks, wide_flanks, transcript_sequence, exon_structure, intron_structure]

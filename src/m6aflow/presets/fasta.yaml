@@ -1,3 +1,3 @@
 description: The recipe of the built-in model for sequences without an annotation
 learner: boosted
-features: [sequence, motif_flags, motif_clustering, local_gc]
+features: [flanks, wide_flanks, transcript_sequence, likely_junctions]
