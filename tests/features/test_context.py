@@ -8,7 +8,6 @@ from Bio.Seq import translate
 from hypothesis import given
 from hypothesis import strategies as st
 
-import toy
 from m6aflow.features import likely_junctions as hmm
 from m6aflow.features.catalogue import Catalogue
 from m6aflow.features.context import FAMILIES
@@ -19,6 +18,8 @@ from m6aflow.formats.genome import Genome
 from m6aflow.steps.reference import Inputs, Reference, Selection
 from m6aflow.transcripts.bases import encode
 from m6aflow.transcripts.motif import DRACH
+
+import toy
 
 NAMES = [name for family in FAMILIES for name in family.meanings]
 PARTS = ["A", "C", "G", "T", "N", "ATG", "TAA", "GGACT", "TAACA", "AATAAA", "GGTAAG"]
@@ -113,12 +114,10 @@ def test_a_gene_worked_out_on_paper(tmp_path):
     found = dict(zip(sites.genome_position, features(sites), strict=True))
     expected = {
         150: {"from_junction": 5000, "to_junction": 50, "previous_intron_length": 0, "junctions_within_300": 1},
-        500: {
-            **{"exon_length": 300, "from_junction": 100, "to_junction": 200, "junctions_within_300": 2},
-            **{"previous_intron_length": 200, "next_intron_length": 600, "next_exon_length": 600},
-            **{"unspliced_position": 400, "from_5_end": 200, "past_last_junction": -200, "in_intron": 0},
-            **{"open_upstream": 20 / 170, "open_downstream": 70 / 170, "open_share": 70 / (20 + 70 + 70)},
-        },
+        500: {"exon_length": 300, "from_junction": 100, "to_junction": 200, "junctions_within_300": 2}
+        | {"previous_intron_length": 200, "next_intron_length": 600, "next_exon_length": 600}
+        | {"unspliced_position": 400, "from_5_end": 200, "past_last_junction": -200, "in_intron": 0}
+        | {"open_upstream": 20 / 170, "open_downstream": 70 / 170, "open_share": 70 / (20 + 70 + 70)},
         800: {"isoform_exon_length": 500, "isoform_exon_depth": 401, "nearest_exon_edge": 100, "has_isoforms": 1},
         1100: {"isoform_exon_length": 0, "nearest_exon_edge": 200, "intron_length": 600, "exon_length": 0},
         1400: {"to_junction": 5000, "exons_upstream": 2, "exons_downstream": 0, "to_3_end": 500},

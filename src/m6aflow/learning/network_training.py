@@ -5,9 +5,9 @@ import numpy as np
 from m6aflow.learning.gene_effects import GeneEffects
 from m6aflow.learning.network import KNOTS, LARGEST_KNOT, Network, Scaling
 
-BATCH, EPOCHS, FEWEST_STEPS = 256, 16, 300
+BATCH, EPOCHS = 256, 16
 RATE, DECAY, GROUP_LASSO = 5e-3, 0.1, 0.02
-TUNED_AT = 6000  # known sites; with fewer, the penalties grow
+PLENTY = 4000  # of known sites; with fewer, the lasso is tighter
 
 
 def fit_scaling(matrix: np.ndarray) -> Scaling:
@@ -49,17 +49,16 @@ def _descend(inputs: np.ndarray, loss: GeneEffects, units: int, generator: np.ra
     weights, unit_bias, output, bias = parameters = [np.array(values, np.float32) for values in start]
     means, squares = ([np.zeros_like(values) for values in parameters] for _ in range(2))
     batches = -(-count // BATCH)
-    epochs = max(EPOCHS, FEWEST_STEPS // batches)
-    caution = float(np.clip(TUNED_AT / max(loss.label.sum(), 1), 1, 64)) ** 0.5
+    caution = float(np.clip(PLENTY / max(loss.label.sum(), 1), 1, 32))
     step = 0
-    for _ in range(epochs):
+    for _ in range(EPOCHS):
         for batch in np.array_split(generator.permutation(count), batches):
             x = inputs[batch]
             hidden = np.maximum(x @ weights + unit_bias, 0)
             error = loss.derivatives(hidden @ output + bias, batch)[0] / len(batch)
             back = np.outer(error, output) * (hidden > 0)
             gradients = x.T @ back, back.sum(axis=0), error @ hidden, error.sum()
-            rate, step = RATE * (1 - step / (epochs * batches)), step + 1
+            rate, step = RATE * (1 - step / (EPOCHS * batches)), step + 1
             for values, mean, square, gradient in zip(parameters, means, squares, gradients, strict=True):
                 mean += 0.1 * (gradient - mean)
                 square += 0.01 * (gradient * gradient + 1e-20 - square)  # never denormal, which is slow
