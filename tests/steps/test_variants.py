@@ -100,7 +100,7 @@ def test_the_window_and_the_batches(tmp_path, monkeypatch):
     wide, narrow = table(window=300, isoforms="all"), table(window=20, isoforms="all")
     assert len(narrow.merge(wide)) == len(narrow) < len(wide)
     assert set(wide["effect"]) == {"created", "destroyed", "changed"}
-    monkeypatch.setattr("m6aflow.steps.variants.BATCH_BASES", 10_000)
+    monkeypatch.setattr("m6aflow.steps.variants.BATCH_BASES", 200_000)
     assert table(window=300, isoforms="all", threads=3).equals(wide)
 
 

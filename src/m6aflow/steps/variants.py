@@ -23,7 +23,7 @@ from m6aflow.transcripts.molecules import Molecules
 from m6aflow.transcripts.motif import Motif
 from m6aflow.transcripts.sites import Sites
 
-BATCH_BASES = 24_000_000
+BATCH_BASES = 160_000_000
 CHECKED_AT_ONCE = 2000
 SITE = ["#chrom", "start", "end", "name", "score", "strand", "gene", "class", "transcript", "region"]
 CHANGE = ["effect", "ref_fivemer", "alt_fivemer", "ref_probability", "alt_probability", "difference"]
@@ -68,8 +68,8 @@ def compare(vcf: Path, reference: Reference, model: Model, selection: Selection,
             changes = changes[(changes["effect"] != "changed") | ((size > 0) & (size >= comparison.min_change))]
             return changes.assign(allele=allele[batch][changes["pair"]])
 
-        # Each copy of a molecule has a cost in gene models too, however short it is.
-        cuts = cut_points(reference.sizes(rows, mode) + 5000, BATCH_BASES)
+        # Introns are only copied, where features walk the exons and each copy needs its gene model.
+        cuts = cut_points(reference.sizes(rows, mode) + 8 * reference.sizes(rows, "mature") + 20_000, BATCH_BASES)
         found = list(run_batches(work, np.split(np.arange(len(rows)), cuts[1:-1]), comparison.threads))
     table = pd.concat([*found, _mismatches(reference, alleles[~agrees])], ignore_index=True)
     log.info(f"{len(np.unique(allele)):,} of {len(alleles):,} alleles lie in the scanned RNA")
