@@ -1,5 +1,5 @@
 # Build from the repository root with `make image`. A change to the source repeats only the last step.
-ARG BASE=docker.io/library/debian:bookworm-slim
+ARG BASE=debian:bookworm-slim
 FROM $BASE
 
 LABEL org.opencontainers.image.title="m6aflow" \

@@ -62,6 +62,7 @@ need_image() {
     need_base
     make -C "$SCRATCH/source" image BUILD_OPTIONS="--quiet --network=host --pull=never \
         --secret id=ca,src=$CERTIFICATES/ca-certificates.crt --build-arg BASE=localhost/debian:bookworm"
+    podman images "$IMAGE"
 }
 
 need_micromamba() {
@@ -79,7 +80,7 @@ need_sif() {
     runuser -u nobody -- env -i HOME="$SCRATCH/builder" PATH="$PATH" make -C "$SCRATCH/source" sif SIF="$SIF" \
         BUILD_OPTIONS="-B $CERTIFICATES:/mnt:ro --build-arg BOOTSTRAP=docker-archive --build-arg BASE=$SCRATCH/base-image.tar" \
         > "$SCRATCH/sif.log" 2>&1 || { tail -n 40 "$SCRATCH/sif.log"; fail "make sif failed"; }
-    du -m "$SIF"
+    du --si "$SIF"
 }
 
 check() {
@@ -95,7 +96,7 @@ for part in "${chosen[@]}"; do
         apptainer) need_sif; check sif -n 2 ;;
         slurm) need_sif; need_packages slurmctld slurmd slurm-client munge; check slurm ;;
         conda) need_micromamba; check conda ;;
-        galaxy) need_image; install -d "$SCRATCH/galaxy"; tests/galaxy/run.sh "$SCRATCH/galaxy" "$IMAGE" || failed+=(galaxy) ;;
+        galaxy) need_image; need_packages chromium curl fonts-dejavu-core; install -d "$SCRATCH/galaxy"; tests/galaxy/run.sh "$SCRATCH/galaxy" "$IMAGE" || failed+=(galaxy) ;;
     esac
 done
 [ ${#failed[@]} = 0 ] || fail "failed: ${failed[*]}"
