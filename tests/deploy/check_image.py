@@ -1,7 +1,10 @@
 """The image $IMAGE under $ENGINE. Files here are named check_*, so that only run.sh collects them."""
 
 import os
+import re
 import subprocess
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from nextflow.pipeline import Pipeline, assert_same_as_the_tools, awkward_inputs
 
@@ -11,6 +14,7 @@ ENGINE, IMAGE = os.environ["ENGINE"], os.environ["IMAGE"]
 OFFLINE = "podman.runOptions = '--network=none'\n"
 # Numba prints a function's bytecode whenever it has to compile it.
 SHOW_COMPILING = "--env=NUMBA_DUMP_BYTECODE=1"
+WITH_TMP = "--tmpfs=/tmp:mode=1777"
 NO_TMP = ["--read-only-tmpfs=false", "--tmpfs=/dev/shm:mode=1777"] if ENGINE == "podman" else []
 
 
@@ -32,7 +36,7 @@ def test_every_tool_runs_locked_down_from_compiled_code():
             --folds 2 --trees 10 --max-positives 60 --max-scan 100 --outdir study
     """
     assert all(f"{tool.name} " in script for tool in (ROOT / "bin").iterdir())
-    done = locked_down(script, "--tmpfs=/tmp:mode=1777", SHOW_COMPILING)
+    done = locked_down(script, WITH_TMP, SHOW_COMPILING)
     assert done.stdout == ""
     assert [line for line in done.stderr.splitlines() if not line.startswith("m6a-")] == []
 
@@ -45,7 +49,8 @@ def test_a_writable_home_does_not_hide_the_compiled_code_and_no_tmp_is_needed(tm
 
 def test_another_processor_compiles_for_itself_and_agrees(tmp_path):
     expected = run("predict", fasta=TRANSCRIPTS, output=tmp_path / "expected.tsv").read_text()
-    done = locked_down("m6a-predict --fasta transcripts.fa", "--env=NUMBA_CPU_NAME=generic", SHOW_COMPILING)
+    script = "m6a-predict --fasta transcripts.fa --output /tmp/sites.tsv; cat /tmp/sites.tsv"
+    done = locked_down(script, WITH_TMP, "--env=NUMBA_CPU_NAME=generic", SHOW_COMPILING)
     assert done.stdout.endswith(expected) and done.stdout != expected
 
 
@@ -62,13 +67,12 @@ def test_the_pipeline_gives_the_local_results(tmp_path):
 
 
 def test_training_needs_no_shared_disk(tmp_path):
-    """With copied inputs, a task's container sees only the task's own folder."""
-    pipeline, inputs = Pipeline(tmp_path), awkward_inputs(tmp_path)
-    inputs |= {"workflow": "train", "learner": "logistic", "bootstrap": 0, "container": IMAGE}
-    pipeline.run("-profile", f"test,{ENGINE}", **inputs, config=OFFLINE + "process.stageInMode = 'copy'")
+    """The inputs are copied to each task, from a folder that no container sees."""
+    pipeline, params = Pipeline(tmp_path), {"workflow": "train", "learner": "logistic", "container": IMAGE}
+    config = OFFLINE + "process.stageInMode = 'copy'"
+    with TemporaryDirectory(dir="/var/tmp") as elsewhere:
+        pipeline.run("-profile", f"test,{ENGINE}", **params, **awkward_inputs(Path(elsewhere)), config=config)
     assert set(read(pipeline.results / "tables" / "genomic.parquet")["height_1bp"]) == {0.25, 0.75}
     assert (pipeline.results / "evaluation" / "metrics.json").exists()
-    [wrapper] = pipeline.task_files("ANNOTATE", ".command.run")
-    [launch] = [line for line in wrapper.splitlines() if f"{ENGINE} run" in line]
-    mounts = [word.split(":")[0] for word in launch.split(" -v ")[1:]]
-    assert mounts and all(mount.startswith((str(tmp_path / "work"), str(ROOT / "bin"), '"$NXF')) for mount in mounts)
+    mounts = re.findall(r" -v (\S+):", "".join(pipeline.task_files("ANNOTATE", ".command.run")))
+    assert mounts and not any(elsewhere.startswith(mount) for mount in mounts)
