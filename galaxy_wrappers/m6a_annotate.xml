@@ -50,8 +50,9 @@ m6a-annotate
                     <param name="track" value="peaks.bed" ftype="bed"/>
                 </repeat>
                 <repeat name="overlaps">
-                    <param name="track_name" value="only_in_a1"/>
+                    <param name="track_name" value="not_in_a2"/>
                     <param name="track" value="sites_a1.bed" ftype="bed"/>
+                    <param name="confirmed_by" value="sites_b.bed" ftype="bed"/>
                     <param name="excluded_by" value="sites_a2.bed" ftype="bed"/>
                 </repeat>
                 <repeat name="gene_lists">
@@ -62,7 +63,7 @@ m6a-annotate
             <param name="table_format" value="tabular"/>
             <output name="output" ftype="tabular">
                 <assert_contents>
-                    <has_line_matching expression="#chrom\t.*\tflat_1bp\tin_peak\tlisted\tonly_in_a1"/>
+                    <has_line_matching expression="#chrom\t.*\tflat_1bp\tin_peak\tlisted\tnot_in_a2"/>
                     <has_line_matching expression="chr20\t308249\t.*\tSOX12\t.*\t0.25\t1\t1\t[01]"/>
                     <has_line_matching expression="chr20\t76843\t.*\t0.25\t0\t0\t0"/>
                     <has_line_matching expression="chr20\t.*\t1" min="10"/>
@@ -74,9 +75,13 @@ m6a-annotate
             <expand macro="test_cached_genome"/>
             <conditional name="recipe">
                 <param name="source" value="built_in"/>
-                <param name="preset" value="lithophone"/>
+                <param name="preset" value="witmsg"/>
             </conditional>
             <param name="skip_missing_tracks" value="true"/>
+            <section name="tracks">
+                <param name="structure" value="structure.parquet" ftype="parquet"/>
+                <param name="neighbours" value="sites_b.bed" ftype="bed"/>
+            </section>
             <param name="save_structure" value="true"/>
             <output name="output" ftype="parquet">
                 <assert_contents>
@@ -88,6 +93,9 @@ m6a-annotate
                     <has_size min="800"/>
                 </assert_contents>
             </output>
+            <assert_command>
+                <has_text text="'structure: inputs/structure.parquet' 'neighbours: inputs/sites_b.bed'"/>
+            </assert_command>
             <assert_stderr>
                 <has_text text="for 100 sites"/>
             </assert_stderr>
@@ -96,8 +104,8 @@ m6a-annotate
     <help><![CDATA[
 **What it does**
 
-Describes where each site lies: in which part of the transcript, how far from a splice junction, in how long an exon,
-among how many other motifs, and more. m6A depends on these as well as on the bases around it.
+Describes each site in numbers that a model can learn from: the sequence around it, the part of the transcript, how far
+it is from a splice junction, how long its exon is, how many other motifs are near, and more.
 
 @HELP_TRAINING@
 

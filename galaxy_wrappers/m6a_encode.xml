@@ -41,7 +41,8 @@ Turns the 21 bases around each site into the 84 numbers that LITHOPHONE and WITM
 three for its chemistry (ring structure, functional group and hydrogen bonding), and one for how often it has occurred
 so far in the window.
 
-@HELP_TRAINING@
+You need this tool only to learn from these features. The default way of training takes all that it needs from
+**m6A Annotate**.
 
 **Output**
 

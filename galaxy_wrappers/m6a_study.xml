@@ -68,7 +68,7 @@ m6a-study
                 <expand macro="known_sites"/>
                 <expand macro="tracks" help="The papers' conservation scores, protein-binding sites and housekeeping genes."/>
                 <expand macro="skip_missing_tracks"/>
-                <param argument="--parts" type="select" multiple="true" optional="false" display="checkboxes" label="Parts">
+                <param argument="--parts" type="select" multiple="true" optional="false" label="Parts">
                     <option value="papers-mature" selected="true">LITHOPHONE on spliced RNA, as published</option>
                     <option value="strict-mature" selected="true">LITHOPHONE on spliced RNA, strictly tested</option>
                     <option value="papers-full" selected="true">LITHOPHONE on pre-RNA, as published</option>
@@ -104,6 +104,7 @@ m6a-study
             <conditional name="task">
                 <param name="kind" value="run"/>
                 <expand macro="test_cached_genome"/>
+                <param name="mature_annotation" value="genes.gtf.gz" ftype="gtf.gz"/>
                 <conditional name="known">
                     <param name="grouping" value="files"/>
                     <param name="sites" value="sites_a1.bed,sites_b.bed" ftype="bed"/>

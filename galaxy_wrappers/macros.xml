@@ -193,7 +193,7 @@ $command
         <expand macro="table" name="candidates" label="Sites" help="From m6A Scan or m6A Label."/>
     </xml>
     <xml name="features">
-        <expand macro="table" name="features" multiple="true" label="Feature tables" help="From m6A Encode and m6A Annotate, for the same sites."/>
+        <expand macro="table" name="features" multiple="true" label="Feature tables" help="From m6A Annotate or m6A Encode. Several tables must hold the same sites."/>
     </xml>
     <token name="@FEATURES@">--features $all_linked($features)</token>
     <xml name="table_format" token_text="true" token_parquet="false">
@@ -441,7 +441,7 @@ genome browser shows. Then come the gene, its class (mRNA, lncRNA or other), the
 five bases around the site, and the region: 5UTR, CDS, 3UTR, exon (in RNA that codes for nothing) or intron.
     ]]></token>
     <token name="@HELP_TRAINING@"><![CDATA[
-To train a model on your own sites, the steps are **Scan**, **Label**, **Encode** and **Annotate**, **Train**, then
-**Predict** and **Evaluate**. The workflow *Train an m6A ensemble* runs them all.
+To train a model on your own sites, the steps are **Scan**, **Label**, **Annotate** and **Train**, then **Predict** and
+**Evaluate**. The workflow *Train an m6A ensemble* runs them all.
     ]]></token>
 </macros>

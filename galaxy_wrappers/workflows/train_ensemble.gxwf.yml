@@ -1,6 +1,6 @@
 class: GalaxyWorkflow
 label: Train an m6A ensemble
-doc: Trains one model on your sites in mRNAs and one on those in lncRNAs, blends them to suit lncRNAs, and tests the blend on genes that it has not seen.
+doc: Trains one model on your sites in mRNAs and one on those in lncRNAs, blends them to suit lncRNAs, and tests the blend on sites that it has not seen.
 license: MIT
 creator:
   - class: Organization
@@ -54,7 +54,7 @@ steps:
       sequences|annotation: annotation
       sequences|mode: mode
   label:
-    doc: Mark the known sites, draw unmodified ones, and set test genes aside.
+    doc: Mark the known sites, draw unmodified ones, and set a test set aside.
     tool_id: m6a_label
     state:
       sequences: {source: history}
@@ -65,17 +65,8 @@ steps:
       known|sites: sites
       min_support: min_support
       testing|split: split
-  encode:
-    doc: Describe the bases around each site.
-    tool_id: m6a_encode
-    state:
-      sequences: {source: history}
-    in:
-      candidates: label/output
-      sequences|genome: genome
-      sequences|annotation: annotation
   annotate:
-    doc: Describe each site's place in its transcript.
+    doc: Describe each site's surroundings and its place in its transcript.
     tool_id: m6a_annotate
     state:
       sequences: {source: history}
@@ -88,13 +79,13 @@ steps:
     tool_id: m6a_train
     state: {genes: mRNA}
     in:
-      features: {source: [encode/output, annotate/output]}
+      features: annotate/output
   train on lncRNA:
     doc: Learn from lncRNA genes.
     tool_id: m6a_train
     state: {genes: lncRNA}
     in:
-      features: {source: [encode/output, annotate/output]}
+      features: annotate/output
   blend:
     doc: Find the blend of the two that suits lncRNAs best.
     tool_id: m6a_ensemble
@@ -102,17 +93,17 @@ steps:
     in:
       first|model: train on mRNA/output
       second|model: train on lncRNA/output
-      features: {source: [encode/output, annotate/output]}
+      features: annotate/output
   score:
     doc: Score the labelled sites with the blend.
     tool_id: m6a_predict
     state:
       sequences: {source: features}
     in:
-      sequences|features: {source: [encode/output, annotate/output]}
+      sequences|features: annotate/output
       model: blend/output
   evaluate:
-    doc: Measure it on the test genes.
+    doc: Measure it on the test set.
     tool_id: m6a_evaluate
     state:
       predictors: [{names: ensemble}]

@@ -15,7 +15,7 @@ printf 'chr20\ttwentieth\n' > aliases.txt
 printf 'chr20\t0\t1320000\t0.25\n' > scores.bedgraph
 echo SOX12 > gene_list.txt
 printf 'learner: logistic\nfeatures: [sequence]\n' > preset.yaml
-echo 'features: [flat_1bp, in_peak, listed, only_in_a1]' > tracks_preset.yaml
+echo 'features: [flat_1bp, in_peak, listed, not_in_a2]' > tracks_preset.yaml
 
 reference=(--genome genome.fa --annotation genes.gtf.gz --quiet)
 m6a-scan "${reference[@]}" --output candidates.tsv
@@ -25,6 +25,8 @@ m6a-label --candidates candidates.tsv --genome genome.fa --sites sites_*.bed --n
     --output labelled.tsv --quiet
 m6a-encode "${reference[@]}" --candidates labelled.tsv --output sequence.parquet
 m6a-annotate "${reference[@]}" --candidates labelled.tsv --output genomic.parquet
+m6a-annotate "${reference[@]}" --candidates part1.tsv --preset witmsg --skip-missing-tracks \
+    --save-structure structure.parquet > /dev/null
 m6a-train --features sequence.parquet --preset preset.yaml --output sequence.m6a --quiet
 m6a-train --features genomic.parquet --learner logistic --output genomic.m6a --quiet
 m6a-predict "${reference[@]}" --output predictions.tsv --summary run.json

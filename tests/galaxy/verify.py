@@ -5,6 +5,7 @@ usage: verify.py URL ADMIN_KEY WRAPPERS IMAGE [PART_OF_A_TEST_NAME ...]
 
 import subprocess
 import sys
+import tempfile
 import traceback
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -144,6 +145,7 @@ def passes(name, test):
     return True
 
 
+tempfile.tempdir = tempfile.mkdtemp(dir=WRAPPERS.parent)  # Galaxy's test library leaves its downloads behind
 galaxy = sign_up()
 chosen = {name: test for name, test in all_tests().items() if any(part in name for part in sys.argv[5:] or [""])}
 with ThreadPoolExecutor(AT_ONCE) as pool:
