@@ -125,6 +125,7 @@ def test_refusals(stages, tmp_path, refused):
     for changed, cause in [
         (table.assign(label=0), "both classes are needed"),
         (table.assign(label=2), "0 or 1"),
+        (table[table["fold"] < 2], "too few to cross-validate"),
         (table.assign(x=np.inf), "infinite"),
         (table.assign(x="high"), "'high'"),
         (table.drop(columns="label"), "m6a-label"),

@@ -85,6 +85,9 @@ def out_of_fold(recipe: Recipe, table: pd.DataFrame, scored: pd.DataFrame, threa
 def train(recipe: Recipe, table: pd.DataFrame, motif: Motif, modes: list[str], threads: int = 1) -> Model:
     table = of_class(table, recipe.genes)
     require_both_classes(table, f"the training rows{'' if recipe.genes == 'all' else ' of ' + recipe.genes}")
+    if table["fold"][table["label"] == 1].nunique() < 2:
+        genes = table["gene"][table["label"] == 1].nunique()
+        raise InputError(f"the known sites to train on lie in {genes} gene(s) of one fold: too few to cross-validate")
     check_size(recipe.learner, len(table))
     log_odds = out_of_fold(recipe, table, table, threads)
     label, weight, intronic = truth_of(table)
