@@ -11,7 +11,7 @@ from Bio.Seq import reverse_complement
 from m6aflow.cli import study as cli
 from m6aflow.features.neighbours import NEIGHBOUR_FEATURES
 from m6aflow.features.sequence import SEQUENCE
-from m6aflow.learning.study import Experiment
+from m6aflow.learning.study import Experiment, unreliable
 from m6aflow.learning.study_design import ANALYSES, PARTS, Design, as_in_papers, draw
 
 from support import REFERENCE, SIMULATED, run
@@ -134,6 +134,14 @@ def test_both_protocols_learn_from_the_same_sites():
     assert many.groupby(["set", label[many.index]])["weight"].sum().tolist() == pytest.approx([900, 100] * 2)
     rows = as_in_papers(many.assign(label=label[many.index], start=many.index, strand="+", **{"#chrom": "c"}), design)
     assert set(rows.groupby(["set", "label", "fold"]).size()) == {10}
+
+
+def test_figures_that_heavy_thinning_would_flatter_are_left_out():
+    label = (np.arange(100) < 40).astype(int)
+    light, heavy = np.where(label, 1, 5), np.where(label, 1, 900)
+    assert unreliable(label, light, label > 0) == []
+    assert unreliable(label, heavy, np.arange(100) < 50) == ["auprc"]
+    assert unreliable(label, heavy, np.arange(100) < 49) == ["auprc", "mcc", "precision"]
 
 
 def test_the_command_line_agrees_with_the_design():

@@ -24,7 +24,8 @@ from m6aflow.learning.training import Recipe, matrix_of, out_of_fold
 Row = dict[str, Any]
 
 BASELINE = "MethyRNA"
-HEAVIEST_FOR_AUPRC = 10  # where a negative stands for more, the top of the ranking looks cleaner than it is
+HEAVIEST_NEGATIVE = 10
+FEWEST_FALSE_CALLS = 10
 
 
 @dataclass(frozen=True)
@@ -140,11 +141,9 @@ class Experiment:
     def _figures(self, rows: pd.DataFrame, probability: np.ndarray, key: tuple[str, str]) -> Row:
         (label, weight), called = _truth(rows), probability > self.predictors[key].threshold
         figures = measure(label, probability, weight, called)
-        if weight[label == 0].max() > HEAVIEST_FOR_AUPRC * weight[label == 1].min():
-            del figures["auprc"]
         if called.any():
             figures["precision"] = round(np.average(label[called], weights=weight[called]), 4)
-        return figures
+        return {name: value for name, value in figures.items() if name not in unreliable(label, weight, called)}
 
     def _roc(self, key: tuple[str, str]) -> Iterator[Row]:
         if key in self.predictors and _enough(rows := self.test[self.subject]):
@@ -160,6 +159,14 @@ class Experiment:
         trees = min(self.design.trees, selection.TREES)
         chosen = selection.select(recipe, rows[rows["learn"]].assign(weight=1.0), threads, trees)
         return [{"train": name, **row} for row in chosen.table().to_dict("records")]
+
+
+def unreliable(label: np.ndarray, weight: np.ndarray, called: np.ndarray) -> list[str]:
+    """Where each negative stands for many, the few that score highest were likely not drawn, which flatters these."""
+    heavy = (label == 0) & (weight > HEAVIEST_NEGATIVE * weight[label == 1].min())
+    if not heavy.any():
+        return []
+    return ["auprc", "mcc", "precision"] if called[heavy].sum() < FEWEST_FALSE_CALLS else ["auprc"]
 
 
 def _truth(rows: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:

@@ -12,7 +12,7 @@ from m6aflow import __version__
 from m6aflow.features.neighbours import NEIGHBOUR_FEATURES
 from m6aflow.learning import selection
 from m6aflow.learning.classifiers import MOST_ROWS
-from m6aflow.learning.study import HEAVIEST_FOR_AUPRC
+from m6aflow.learning.study import FEWEST_FALSE_CALLS, HEAVIEST_NEGATIVE
 from m6aflow.learning.study_design import ANALYSES, FEWEST_POSITIVES, PARTS, PROTOCOLS
 from m6aflow.report.plots import alpha_plot, ranking_plot, roc_plot, selection_plot
 
@@ -105,7 +105,12 @@ def study_page(settings: Mapping[str, Any], tables: Mapping[str, pd.DataFrame]) 
         absent=[part for part in PARTS if part not in done],
         figures=FIGURES,
         leaking=NEIGHBOUR_FEATURES,
-        limits={"positives": FEWEST_POSITIVES, "weight": HEAVIEST_FOR_AUPRC, "knn": MOST_ROWS["knn"]},
+        limits={
+            "positives": FEWEST_POSITIVES,
+            "weight": HEAVIEST_NEGATIVE,
+            "false_calls": FEWEST_FALSE_CALLS,
+            "knn": MOST_ROWS["knn"],
+        },
         selection=selection,
     )
 
