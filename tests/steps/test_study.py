@@ -24,7 +24,7 @@ QUICK = {"motif": "GCW:2", "skip_missing_tracks": True, "folds": 2, "trees": 5, 
 def species(tmp_path_factory):
     """A made-up genome whose genes carry m5C at every GCW that follows an A."""
     folder, generator = tmp_path_factory.mktemp("species"), np.random.default_rng(0)
-    records, genes, sites, empty = [], [], [], []
+    records, genes, sites = [], [], []
     for number in range(GENES):
         rna, minus, chrom = "".join(generator.choice(list("ACGT"), SPAN)), number % 2, f"scaffold{number}"
         rna = f"{rna[:500]}GT{rna[502:898]}AG{rna[900:]}"
@@ -36,15 +36,11 @@ def species(tmp_path_factory):
         for at in (i for i in range(100, 1400) if rna[i - 2 : i + 2] in ("AGCA", "AGCT")):
             start = SPAN - 1 - at if minus else at
             sites.append(f"{chrom}\t{start}\t{start + 1}\t.\t0\t{strand}\n")
-        empty.append(f"{chrom}\t0\t1\n")
-    files = {"genome": records, "annotation": genes, "sites": sites, "empty": empty}
+    files = {"genome": records, "annotation": genes, "sites": sites}
     paths = {option: folder / f"<b>{option}" for option in files}
     for option, lines in files.items():
         paths[option].write_text("".join(lines))
-    # Tracks of paired bases and loops take the place of folding, which is slow.
-    tracks = {"overlaps": dict.fromkeys(["struct_hybridize", "struct_loop"], str(paths.pop("empty")))}
-    (folder / "tracks.yaml").write_text(json.dumps(tracks))
-    return paths | {"tracks": folder / "tracks.yaml"}
+    return paths
 
 
 @pytest.fixture(scope="module")
