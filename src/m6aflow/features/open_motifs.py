@@ -19,7 +19,8 @@ MEANINGS = {
         ["open_within_100", "open_within_500", "open_upstream", "open_downstream"], "motifs away from splice junctions"
     ),
     **dict.fromkeys(
-        ["open_share", "promise", "promise_share", "promise_of_best"], "standing among the transcript's motifs"
+        ["open_share", "promise", "promise_share", "promise_of_best"],
+        "strength of the motif against the transcript's others",
     ),
     "promise_within_200": "motifs away from splice junctions",
 }
