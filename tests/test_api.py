@@ -35,7 +35,7 @@ def test_a_model_for_another_motif_is_trained_saved_and_used(tmp_path):
 
 
 def test_a_report_from_a_frame(tmp_path):
-    m6aflow.report(m6aflow.predict_genome(GENOME, GENES), tmp_path, annotation=GENES, title="From Python")
+    m6aflow.write_report(m6aflow.predict_genome(GENOME, GENES), tmp_path, annotation=GENES, title="From Python")
     assert "From Python" in (tmp_path / "index.html").read_text()
 
 

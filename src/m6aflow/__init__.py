@@ -11,9 +11,9 @@ if TYPE_CHECKING:
         predict_genome,
         predict_sequences,
         predict_variants,
-        report,
         save_model,
         train,
+        write_report,
     )
 
 __version__ = "0.1.0"
@@ -24,9 +24,9 @@ __all__ = [
     "predict_genome",
     "predict_sequences",
     "predict_variants",
-    "report",
     "save_model",
     "train",
+    "write_report",
 ]
 
 

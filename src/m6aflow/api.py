@@ -118,7 +118,7 @@ def predict_variants(
     )
 
 
-def report(
+def write_report(
     predictions: pd.DataFrame | File,
     outdir: File,
     *,
@@ -128,7 +128,7 @@ def report(
     min_confidence: Tier = "low",
 ) -> None:
     """Write a static site for looking up the predictions, which must be in their original order."""
-    from m6aflow.steps.report import Report, write_report
+    from m6aflow.steps import report
 
     require_choice("min_confidence", min_confidence, get_args(Tier))
     with TemporaryDirectory(prefix="m6aflow-") as folder:
@@ -138,7 +138,9 @@ def report(
                 writer.write(
                     writer.prepare(pa.table(predictions.rename(columns={"chrom": "#chrom"}).reset_index(drop=True)))
                 )
-        write_report(Report(source, _path(annotation), _path(aliases), None, title, min_confidence), Path(outdir))
+        report.write_report(
+            report.Report(source, _path(annotation), _path(aliases), None, title, min_confidence), Path(outdir)
+        )
 
 
 def train(

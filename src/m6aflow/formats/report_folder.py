@@ -33,7 +33,7 @@ class ReportFolder:
 
     def write_data(self, name: str, content: Any) -> None:
         """As a script: the only kind of file that a page opened from disk may load."""
-        self._write(f"{name}.js", f'receive("{name}",{json.dumps(content, separators=",:")});\n'.encode())
+        self._write(f"{name}.js", f'receive("{name}",{json.dumps(content, separators=(",", ":"))});\n'.encode())
 
     def seal(self, assets: Iterable[Traversable]) -> str:
         """Complete the subfolder, and return its name."""

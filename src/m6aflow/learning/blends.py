@@ -69,7 +69,7 @@ class ExonsAndIntrons(Composite):
             log_odds[sites] = scorer.log_odds(matrix[:, sites])
         return log_odds
 
-    def explain(self, matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:  # type: ignore[override]
+    def explain(self, matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         average, shares = np.empty(matrix.shape[1]), np.empty(matrix.shape)
         for scorer, sites in self._routes(matrix):
             average[sites], shares[:, sites] = scorer.explain(matrix[:, sites])

@@ -24,7 +24,7 @@ class Scorer(ABC):
     def check(self, feature_count: int) -> None:
         """Raise ValueError unless the arrays, which may come from anyone, are safe to score with."""
 
-    def explain(self, matrix: np.ndarray) -> tuple[float, np.ndarray]:
+    def explain(self, matrix: np.ndarray) -> tuple[float | np.ndarray, np.ndarray]:
         """The log-odds of an average site, and for each cell a share of the site's distance from that.
 
         The shares may be on any scale that rises with the log-odds.

@@ -62,7 +62,8 @@ def rows_of(source: Path, batches: Iterable[pa.Table], lowest_tier: int) -> Iter
         gene = (chrom * len(table) + _codes(table["gene"])) * 2 + minus
         transcript = pa.chunked_array([gene * len(table) + _codes(table["transcript"])])
         owner = _codes(transcript)
-        counted = _best_of_each(place, gene, tier + probability / 2)
+        # Not by tier, which would put a minor isoform's intron before a far more probable exon.
+        counted = _best_of_each(place, gene, (tier >= lowest_tier) + probability / 2)
         yield Rows(
             *(table, start, minus == 1, probability, tier, gene_class, region),
             *(owner, _first_rows(owner), tier >= lowest_tier, counted),
