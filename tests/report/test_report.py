@@ -129,7 +129,7 @@ def test_the_name_of_a_fasta_record_is_stored_once(tmp_path):
 
 def test_min_confidence_decides_what_is_called(example, tmp_path):
     report = run("report", predictions=example.path, min_confidence="medium", outdir=tmp_path)
-    called = (example.sites["tier"] >= 2).sum()
+    called = len(example.rows.query("tier >= 2").drop_duplicates(["start", "strand", "gene"]))
     assert counts_in(report, "by-class")["All"][3] == len(track_lines(report)) - 1 == called
 
 
