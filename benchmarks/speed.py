@@ -143,7 +143,7 @@ def nextflow(args: Namespace) -> Rows:
     shutil.rmtree(folder := args.scratch / "nextflow", ignore_errors=True)
     folder.mkdir()
     cost = timed(
-        program, "run", ROOT, cwd=folder, **tiled(args.scratch, 50), mode="full", skip_report=True, outdir="out"
+        program, "run", ROOT, "--skip_report", cwd=folder, **tiled(args.scratch, 50), mode="full",  outdir="out"
     )
     ratio = cost.wall / single.wall
     yield (
@@ -156,5 +156,5 @@ def nextflow(args: Namespace) -> Rows:
 
 if __name__ == "__main__":
     parser = ArgumentParser(description=__doc__)
-    parser.add_argument("--folded", type=int, default=20_000, help="sites to fold")
+    parser.add_argument("--folded", type=int, default=15_000, help="sites to fold")
     print_table(parser, ["What", "Measured", "Target", ""], [genome, peer, nextflow, trees, start, folding])
