@@ -157,4 +157,8 @@ def million(args: Namespace) -> Rows:
 
 
 if __name__ == "__main__":
-    print_table(ArgumentParser(description=__doc__), ["What", "chr20", "Ten times that"], [tools, shapes, million])
+    print_table(
+        ArgumentParser(description=__doc__),
+        ["What", "chr20", "Ten times that, or the input named"],
+        [tools, shapes, million],
+    )

@@ -143,7 +143,7 @@ def nextflow(args: Namespace) -> Rows:
     shutil.rmtree(folder := args.scratch / "nextflow", ignore_errors=True)
     folder.mkdir()
     cost = timed(
-        program, "run", ROOT, "--skip_report", cwd=folder, **tiled(args.scratch, 50), mode="full",  outdir="out"
+        program, "run", ROOT, "--skip_report", cwd=folder, **tiled(args.scratch, 50), mode="full", outdir="out"
     )
     ratio = cost.wall / single.wall
     yield (
