@@ -1,4 +1,4 @@
-"""Small tables of predictions written by hand, and a reader of a report's data files."""
+"""Small made-up tables of predictions, and a reader of a report's data files."""
 
 import gzip
 import json
