@@ -11,7 +11,7 @@ from m6aflow.parallel import DEFAULT_THREADS
 Settings = TypeVar("Settings")
 
 # Every other option that is a path names an input.
-OUTPUTS = {"output", "outdir", "summary", "track", "save_structure"}
+OUTPUTS = {"output", "outdir", "summary", "save_structure"}
 
 
 def number(kind: type, low: float, high: float = float("inf")) -> Callable[[str], Any]:

@@ -69,11 +69,16 @@ def choose_rows(candidates: pd.DataFrame, rules: Labelling) -> pd.DataFrame:
 
 def _thin(negative: np.ndarray, intronic: np.ndarray, positives: int, rules: Labelling) -> np.ndarray:
     """For each negative that is kept, how many it stands for; 0 elsewhere."""
-    generator, weight = np.random.default_rng(rules.seed), np.zeros(len(negative))
     # Drawn apart, or the introns would crowd out the exonic negatives, which teach the most.
     pools = [negative & ~intronic, negative & intronic] if rules.negatives == "auto" else [negative]
     ratio = {"auto": AUTO_NEGATIVES, "all": len(negative)}.get(str(rules.negatives)) or float(rules.negatives)
-    for rows in map(np.flatnonzero, pools):
-        if kept := min(len(rows), max(round(ratio * positives), 1)):
+    return draw_weights(pools, [max(round(ratio * positives), 1)] * len(pools), rules.seed)
+
+
+def draw_weights(pools: list[np.ndarray], most: list[int], seed: int) -> np.ndarray:
+    """Draw at most so many rows from each mask. For a row that is drawn, how many it stands for; 0 elsewhere."""
+    generator, weight = np.random.default_rng(seed), np.zeros(len(pools[0]))
+    for rows, limit in zip(map(np.flatnonzero, pools), most, strict=True):
+        if kept := min(len(rows), limit):
             weight[generator.choice(rows, kept, replace=False)] = len(rows) / kept
     return weight

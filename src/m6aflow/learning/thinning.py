@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from functools import partial
 
-import numpy as np
 import pandas as pd
 
 from m6aflow.learning.classifiers import MOST_ROWS, fit_forest
+from m6aflow.learning.labelling import draw_weights
 from m6aflow.learning.learners import LEARNERS
 from m6aflow.learning.scorer import Scorer
 from m6aflow.learning.training import Recipe, require_both_classes
@@ -14,11 +14,8 @@ from m6aflow.learning.training import Recipe, require_both_classes
 
 def thinned(table: pd.DataFrame, positives: int, negatives: int, seed: int) -> pd.DataFrame:
     """At most so many rows of each class, drawn at random and weighted to stand for the rest."""
-    generator, stands_for = np.random.default_rng(seed), np.zeros(len(table))
-    for label, most in ((1, positives), (0, negatives)):
-        rows = np.flatnonzero(table["label"] == label)
-        if kept := min(most, len(rows)):
-            stands_for[generator.choice(rows, kept, replace=False)] = len(rows) / kept
+    label = table["label"].to_numpy()
+    stands_for = draw_weights([label == 1, label == 0], [positives, negatives], seed)
     return table[stands_for > 0].assign(weight=lambda drawn: drawn["weight"] * stands_for[stands_for > 0])
 
 
